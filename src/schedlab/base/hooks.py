@@ -1,0 +1,28 @@
+"""The class that users subclass to write a policy in Python."""
+
+from typing import Any
+
+
+class Policy:
+    """Override any of the three hooks; `docs/policies.md` describes their arguments.
+
+    `order` and `place` serve both simulators, and `plan` the cloud-edge one. A hook that is left alone
+    keeps its default: first come first served, on the node that finishes the task earliest.
+    """
+
+    def order(self, task: Any, now: float) -> float:
+        """The task's key, asked once when it becomes ready. Lower keys are offered first."""
+        raise NotImplementedError
+
+    def place(self, task: Any, nodes: list[Any], now: float) -> Any:
+        """One of `nodes`, which all have room for the task now, or None to let it wait."""
+        raise NotImplementedError
+
+    def plan(self, workflow: Any, calendar: Any) -> None:
+        """Reserve a node and a start in `calendar` for each task of a workflow that has just arrived."""
+        raise NotImplementedError
+
+
+def overrides(policy: Policy, hook: str) -> bool:
+    """Whether the policy has its own version of a hook."""
+    return getattr(type(policy), hook) is not getattr(Policy, hook)

@@ -1,0 +1,47 @@
+"""Typed settings that refuse unknown keys and name the key at fault."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from schedlab.base.errors import InputError
+
+
+class Settings(BaseModel):
+    """A group of settings. Its fields hold the defaults; `conf/` holds only what differs."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, coerce_numbers_to_str=True
+    )
+
+    @classmethod
+    def checked(cls, values: Any, source: object) -> Self:
+        """Build from plain values, or raise an error that names `source` and each bad key."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            faults = "; ".join(_describe(fault) for fault in error.errors())
+            raise InputError(f"{source}: {faults}") from None
+
+
+def _describe(fault: Any) -> str:
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        return f"unknown setting {key}"
+    reason = fault["msg"].removeprefix("Value error, ")
+    if isinstance(fault["input"], str | int | float):
+        reason += f", not {fault['input']!r}"
+    return f"{key}: {reason}" if key else reason
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The mapping in a YAML file."""
+    try:
+        values = yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"{path}: cannot be read as YAML: {error}") from None
+    if not isinstance(values, dict):
+        raise InputError(f"{path}: expected lines of the form `key: value`")
+    return values

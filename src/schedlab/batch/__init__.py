@@ -1,0 +1,1 @@
+"""Jobs on pools of resources: the simulator, its policies and its metrics (PRIORIS)."""

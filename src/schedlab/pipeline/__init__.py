@@ -1,0 +1,1 @@
+"""The stages that Snakemake chains, their configuration and their tracking."""

@@ -1,0 +1,1 @@
+"""Figures, verdicts on the papers' claims, and the HTML report."""

@@ -1,0 +1,1 @@
+"""The schedule table and its validators, which share no logic with either simulator."""

@@ -1,0 +1,1 @@
+"""The workload table, a reader per format, and the generators."""

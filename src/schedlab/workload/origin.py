@@ -1,0 +1,31 @@
+"""Where a workload table came from. It travels in the table's `attrs`."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str = "workload"  # of the file, for messages and captions
+    format: str = "table"
+    synthetic: bool = False
+    left_out: dict[str, int] = field(default_factory=dict)  # reason to count of jobs or workflows
+    repaired: dict[str, int] = field(default_factory=dict)  # reason to count of tasks
+    capacity: dict[str, float] = field(default_factory=dict)  # of the machine that the file describes
+    notes: list[str] = field(default_factory=list)  # what a reader of the results must know
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> Self:
+        return cls(**table.attrs.get("schedlab", {}))
+
+    def stamp(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Record this origin in the table, and return the table."""
+        table.attrs["schedlab"] = asdict(self)
+        return table
+
+    @property
+    def label(self) -> str:
+        """The trace's name wherever results are shown."""
+        return f"{self.name} (synthetic)" if self.synthetic and "synthetic" not in self.name else self.name
