@@ -1,14 +1,15 @@
 """The workload table, checked and turned into the arrays that the simulators read."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from schedlab.base.errors import InputError
 from schedlab.workload.graph import Graph, build_graph, components
+from schedlab.workload.lists import find_rows, flatten, label
 from schedlab.workload.origin import Origin
 
 REQUIRED = ("id", "submit", "runtime", "cpu")
@@ -31,9 +32,10 @@ class Workload:
             raise InputError(f"{self.origin.name}: needs the columns {', '.join(missing)}")
         if table.empty:
             raise InputError(f"{self.origin.name}: has no tasks")
-        self.ids = pd.Index(table["id"])
-        if not self.ids.is_unique:
-            raise self.fault(int(self.ids.duplicated().argmax()), "repeats the id of an earlier task")
+        if not table.columns.is_unique:
+            repeated = table.columns[table.columns.duplicated()][0]
+            raise InputError(f"{self.origin.name}: has two columns named {repeated}")
+        self.ids = self._read_ids()
         self.submit = self.numbers("submit")
         self.runtime = self.numbers("runtime")
         self.cpu = self.numbers("cpu")
@@ -53,7 +55,7 @@ class Workload:
         if column not in self.table:
             values = np.full(len(self), default, np.float64)
         else:
-            values = np.ascontiguousarray(pd.to_numeric(self.table[column], errors="coerce"), np.float64)
+            values = _floats(self.table[column], dates=column == "submit")
             if default is not None and np.isnan(values.min()):
                 values = np.where(self.table[column].isna(), default, values)
             if not (values.min() >= 0 and values.max() < np.inf):
@@ -69,8 +71,8 @@ class Workload:
         """A column of labels as numbers from 0, and the label of each. No label is the label ""."""
         if column not in self.table:
             return np.zeros(len(self), np.int64), [""]
-        codes, labels = pd.factorize(self.table[column], use_na_sentinel=False)
-        return codes, ["" if pd.isna(label) else str(label) for label in labels]
+        codes, names = pd.factorize(self.table[column], use_na_sentinel=False)
+        return codes, ["" if pd.isna(name) else label(name) for name in names]
 
     @cached_property
     def workflow(self) -> np.ndarray:
@@ -89,23 +91,66 @@ class Workload:
         np.minimum.at(arrival, self.workflow, self.submit)
         return arrival
 
+    def tidy_table(self) -> pd.DataFrame:
+        """The table as readers return it: times in seconds, and each edge once, in Arrow lists."""
+        graph, origin = self.graph, self.origin
+        table = self.table.assign(id=self.ids, submit=self.submit, runtime=self.runtime, cpu=self.cpu)
+        if "parents" in table:
+            table["parents"] = list_column(graph.first_parent, pa.array(self.ids[graph.parent].to_numpy()))
+            if "parent_bytes" in table:
+                table["parent_bytes"] = list_column(graph.first_parent, graph.bytes)
+        if self._repeating:
+            origin = replace(origin, repaired=origin.repaired | {"parent named twice": self._repeating})
+        return origin.stamp(table)
+
+    def _read_ids(self) -> pd.Index:
+        ids = pd.Index(self.table["id"], tupleize_cols=False)
+        if ids.hasnans:
+            raise InputError(f"{self.origin.name}: row {ids.isna().argmax() + 1} has no id")
+        if ids.dtype.kind not in "iuf" and not isinstance(ids.dtype, pd.StringDtype):
+            ids = ids.astype(object).infer_objects()
+            ids = ids if ids.dtype.kind in "iuf" else ids.map(label)
+        if not ids.is_unique:
+            raise InputError(
+                f"{self.origin.name}: task {ids[ids.duplicated()][0]} repeats the id of an earlier task"
+            )
+        return ids
+
     def _read_graph(self) -> Graph:
+        self._repeating = 0  # tasks that name a parent more than once
         if "parents" not in self.table:
-            return build_graph(np.zeros(len(self) + 1), np.zeros(0))
-        counts, names = self._lists("parents")
-        parent = self.ids.get_indexer(names)
-        edge_bytes = self._lists("parent_bytes")[1] if "parent_bytes" in self.table else None
+            return build_graph(np.zeros(len(self) + 1, np.int64), np.zeros(0))
+        counts, names = flatten(self.table["parents"], self.ids)
+        parent, child = find_rows(self.ids, names), np.repeat(np.arange(len(self)), counts)
         if len(parent) and parent.min() < 0:
             edge = int(parent.argmin())
-            task = int(np.searchsorted(counts.cumsum(), edge, side="right"))
-            raise self.fault(task, f"has the parent {names[edge]}, which is not in the table")
+            raise self.fault(
+                child[edge], f"has the parent {label(names.iloc[edge])}, which is not in the table"
+            )
+        edge_bytes = self._read_bytes(counts, child)
+        pair = child * len(self) + parent
+        if (np.diff(np.sort(pair, kind="stable")) == 0).any():  # one edge, carrying the bytes of all
+            self._repeating = len(np.unique(child[pd.Index(pair).duplicated()]))
+            merged, pair = pd.factorize(pair)
+            child, parent = np.divmod(pair, len(self))
+            counts, edge_bytes = np.bincount(child, minlength=len(self)), np.bincount(merged, edge_bytes)
         return build_graph(np.append(0, counts.cumsum()), parent, edge_bytes)
 
-    def _lists(self, column: str) -> tuple[np.ndarray, np.ndarray]:
-        """The length of each cell of a column of lists, and all their items."""
-        cells = pa.array(self.table[column], from_pandas=True)
-        counts = pc.list_value_length(cells).fill_null(0)
-        return counts.to_numpy(), pc.list_flatten(cells).to_numpy(zero_copy_only=False)
+    def _read_bytes(self, parents: np.ndarray, child: np.ndarray) -> np.ndarray:
+        """The bytes on each edge. An empty cell means none on any edge into that task."""
+        edge_bytes = np.zeros(len(child))
+        if "parent_bytes" not in self.table:
+            return edge_bytes
+        counts, sizes = flatten(self.table["parent_bytes"])
+        if (unmatched := (counts != parents) & (counts > 0)).any():
+            task = int(unmatched.argmax())
+            raise self.fault(
+                task, f"has {counts[task]} parent_bytes for {parents[task]} parents: give one each"
+            )
+        edge_bytes[counts[child] > 0] = _floats(sizes)
+        if not (valid := (edge_bytes >= 0) & (edge_bytes < np.inf)).all():
+            raise self.fault(child[valid.argmin()], "has parent_bytes that are not numbers, zero or more")
+        return edge_bytes
 
     def _check_graph(self) -> None:
         graph = self.graph
@@ -129,3 +174,16 @@ class Workload:
             parents = graph.parent[graph.first_parent[task] : graph.first_parent[task + 1]]
             task = int(parents[unsorted[parents]][0])
         return task
+
+
+def _floats(column: pd.Series, dates: bool = False) -> np.ndarray:
+    """NaN for whatever is not a number. Durations, and dates from the earliest on, become seconds."""
+    if column.dtype == object:
+        column = column.infer_objects()
+    if column.dtype.kind == "M":
+        column = column - column.min() if dates else column.astype(str)
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    if column.dtype.kind not in "biuf":
+        column = pd.to_numeric(column.astype(object), errors="coerce")
+    return np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))

@@ -1,0 +1,87 @@
+"""Numbers, times and labels as people and spreadsheets write them."""
+
+import warnings
+from collections.abc import Callable
+
+import pandas as pd
+import pyarrow as pa
+from pandas.tseries.api import guess_datetime_format
+
+from schedlab.base.errors import InputError
+
+Fault = Callable[[int, str], InputError]  # the error for a problem in the row of that index
+
+_SPACERS = "[ '\u2019\xa0\u202f]"  # between thousands, in some countries
+_DURATION = r"^(?:(?P<d>\d+)(?:-| days?,? ))?(?:(?P<h>\d+):)?(?P<m>\d+):(?P<s>\d+(?:\.\d+)?)$"
+
+
+def _number_pattern(decimal: str) -> str:
+    groups = f"(?:[{',' if decimal == '.' else '.'}]|{_SPACERS})"
+    return rf"[-+]?(?:[1-9]\d{{0,2}}(?:{groups}\d{{3}})+|\d*)(?:[{decimal}]\d*)?(?:[eE][-+]?\d+)?"
+
+
+def decimal_mark(columns: list[pd.Series], delimiter: str, fault: Fault) -> str:
+    """The decimal mark of a file's numbers. One that could as well group thousands is an error."""
+    marked = pd.concat([column[column.str.contains("[.,]")] for column in columns])
+    by_point, by_comma = (marked.str.fullmatch(_number_pattern(mark)) for mark in ".,")
+    if (by_point & ~by_comma).any():
+        return "."
+    if (by_comma & ~by_point).any():
+        return ","
+    # Where commas part the cells, a point is a decimal point; semicolons suggest a country where it is not.
+    doubtful = marked[by_point & (marked.str.contains(",") | (delimiter == ";"))]
+    if len(doubtful):
+        problem = "which may be a fraction or thousands. Save numbers with commas between cells, as 1234.5."
+        raise fault(doubtful.index[0], f"has the number {doubtful.iloc[0]}, {problem}")
+    return "."
+
+
+def numbers(cells: pd.Series, decimal: str = ".") -> pd.Series:
+    """Floats, and NaN for whatever is not a number."""
+    cells = cells.where(cells.str.fullmatch(_number_pattern(decimal)) & cells.str.contains(r"^[^eE]*\d"))
+    if decimal == "," or cells.str.contains(f",|{_SPACERS}").any():
+        cells = cells.str.replace(f"[{',' if decimal == '.' else '.'}]|{_SPACERS}", "", regex=True)
+        cells = cells.str.replace(",", ".")
+    return _floats(cells)
+
+
+def durations(cells: pd.Series) -> pd.Series:
+    """Seconds from `[[days-]hours:]minutes:seconds`, and NaN for anything else."""
+    parts = extract(cells, _DURATION).apply(_floats)
+    return parts["d"].fillna(0) * 86400 + parts["h"].fillna(0) * 3600 + parts["m"] * 60 + parts["s"]
+
+
+def extract(cells: pd.Series, pattern: str) -> pd.DataFrame:
+    """The named groups of a pattern, missing where empty. Arrow's own type keeps the loop out of Python."""
+    return cells.astype(pd.ArrowDtype(pa.string())).str.extract(pattern).replace("", None)
+
+
+def dates(cells: pd.Series, fault: Fault) -> pd.Series:
+    """Seconds since the earliest date, and NaN for whatever is not one. Day and month must not be in doubt."""
+    readings = [pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")]
+    if readings[0].isna().all():
+        with warnings.catch_warnings(action="ignore"):  # pandas warns when only the other order fits
+            example = cells.dropna().iloc[0]
+            orders = [False] if example[:4].isdigit() else [False, True]
+            formats = {guess_datetime_format(example, dayfirst) for dayfirst in orders}
+        readings += [
+            pd.to_datetime(cells, format=f, utc=True, errors="coerce") for f in sorted(formats - {None})
+        ]
+    *_, second, best = sorted(readings[:1] + readings, key=pd.Series.count)
+    if 0 < second.count() == best.count() and not second.equals(best):
+        row = (second != best).idxmax()
+        problem = "where day and month could be either way round. Write dates as 2024-01-31 13:00:00."
+        raise fault(row, f"has {cells.name} {cells[row]}, {problem}")
+    return (best - best.min()).dt.total_seconds()
+
+
+def labels(cells: pd.Series) -> pd.Series:
+    """Integers where every cell is one, so that `7` and `7.0` agree, and otherwise text, so that `007` stays."""
+    if not cells.dropna().str.fullmatch(r"(0|-?[1-9]\d{0,17})([.,]0)?").all():
+        return cells
+    integers = cells.str.replace(r"[.,]0$", "", regex=True).astype("int64[pyarrow]")
+    return integers.astype("Int64" if cells.hasnans else "int64")
+
+
+def _floats(cells: pd.Series) -> pd.Series:
+    return cells.astype("double[pyarrow]").astype("float64")

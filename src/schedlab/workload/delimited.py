@@ -1,0 +1,91 @@
+"""Text with a delimiter between cells: finding its header, and parsing its rows."""
+
+import csv
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from schedlab.base.errors import InputError
+
+HEAD = 2**16  # the header is looked for in so many characters
+_DELIMITERS = ",;\t|"
+
+
+class Layout(NamedTuple):
+    skipped: int  # lines before the first row
+    delimiter: str
+    names: list[str]
+
+
+def find_header(head: str, required: Sequence[str]) -> Layout | None:
+    """The first of the lines that name most of the required columns. Titles may stand above it."""
+    best, most = None, 0
+    for number, line in enumerate(head[:HEAD].split("\n"), 1):
+        if any(name in column_name(line) for name in required):
+            delimiter = sniff(line)
+            names = [name.strip() for name in next(csv.reader([line.strip("\r")], delimiter=delimiter))]
+            if (found := len(set(required) & set(map(column_name, names)))) > most:
+                best, most = Layout(number, delimiter, names), found
+            if most == len(required):
+                break
+    return best
+
+
+def column_name(heading: str) -> str:
+    """A heading in lower case, with underscores for spaces."""
+    return re.sub(r"[\s-]+", "_", heading.strip()).lower()
+
+
+def sniff(line: str) -> str:
+    """The delimiter of a line."""
+    try:
+        return csv.Sniffer().sniff(line[:2000], _DELIMITERS).delimiter
+    except csv.Error:  # a single cell
+        return ","
+
+
+def parse_rows(name: str, data: bytes, layout: Layout, types: dict[str, pa.DataType]) -> pa.Table:
+    """The columns that `types` names. Empty cells are null, and empty lines are rows of them."""
+
+    def skip_blank(row: arrow_csv.InvalidRow) -> str:
+        return "error" if row.text.strip(f" \t\xa0\x1a{layout.delimiter}") else "skip"
+
+    def parse(use_threads: bool) -> pa.Table:
+        return arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(
+                use_threads=use_threads, block_size=2**23, skip_rows=layout.skipped, column_names=layout.names
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=layout.delimiter,
+                newlines_in_values=b'"' in data,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if use_threads else skip_blank,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=types, include_columns=list(types), null_values=[""], strings_can_be_null=True
+            ),
+        )
+
+    try:
+        try:
+            return parse(use_threads=True)
+        except pa.ArrowInvalid:  # only a single thread knows which line it is on
+            return parse(use_threads=False)
+    except pa.ArrowInvalid as error:
+        raise InputError(f"{name}: {_reword(str(error), layout)}") from None
+
+
+def _reword(error: str, layout: Layout) -> str:
+    if found := re.search(r"Row #(\d+): Expected (\d+) columns, got (\d+)", error):
+        line, expected, got = map(int, found.groups())
+        advice = "Is the file cut short?" if got < expected else "Quote each cell that holds the delimiter."
+        return f"line {line} has {got} cells where {expected} are expected. {advice}"
+    if found := re.search(r"column #(\d+): Row #(\d+): .* invalid value ('.{0,40})", error):
+        return f"line {found[2]} has {layout.names[int(found[1])]} {found[3]}, which is not a number"
+    if "straddl" in error:
+        return "has a line longer than 8 MiB, or a quote that is never closed"
+    return "has no rows" if "Empty CSV" in error or "Could not skip" in error else error[:200]

@@ -1,0 +1,59 @@
+"""The rules that turn the records of any batch system's log into jobs."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from schedlab.base.errors import InputError
+from schedlab.workload.origin import Origin
+
+
+def sift(faults: dict[str, np.ndarray]) -> tuple[np.ndarray, dict[str, int]]:
+    """Which entries have no fault, and how many have each. An entry counts under its first fault."""
+    kept = np.ones(len(next(iter(faults.values()))), bool)
+    left_out = {}
+    for reason, faulty in faults.items():
+        left_out[reason] = np.count_nonzero(kept & faulty)
+        kept &= ~faulty
+    return kept, occurring(left_out)
+
+
+def occurring(counts: dict[str, int]) -> dict[str, int]:
+    """The counts that are not zero, as plain integers."""
+    return {reason: int(count) for reason, count in counts.items() if count}
+
+
+def nothing_left(name: str, what: str, left_out: dict[str, int]) -> InputError:
+    """The error for a file of which nothing can be used."""
+    reasons = ", ".join(f"{reason}: {count:,}" for reason, count in left_out.items())
+    return InputError(f"{name}: has no {what}" + (f" left to use ({reasons})" if reasons else ""))
+
+
+def usable_jobs(records: pd.DataFrame, faults: dict[str, np.ndarray], origin: Origin) -> pd.DataFrame:
+    """The records that can run, by submit time. NaN is unknown, and `faults` are the format's own."""
+    submit, runtime, cpu = (records[column].to_numpy() for column in ("submit", "runtime", "cpu"))
+    kept, left_out = sift(
+        faults
+        | {
+            "no runtime": ~(runtime > 0),
+            "no cores": ~(cpu > 0),
+            "no submit time": ~(submit >= 0),
+            "larger than the machine": cpu > origin.capacity.get("cpu", np.inf),
+        }
+    )
+    if not kept.any():
+        raise nothing_left(origin.name, "jobs", left_out)
+    rows = np.flatnonzero(kept)
+    jobs = records.take(rows[np.argsort(submit[rows], kind="stable")]).reset_index(drop=True)
+    estimated = jobs["estimate"] > 0
+    jobs["estimate"] = jobs["estimate"].where(estimated, jobs["runtime"])
+    overran = jobs["runtime"] > jobs["estimate"]
+    jobs["runtime"] = np.minimum(jobs["runtime"], jobs["estimate"])
+    repaired = {
+        "no estimate, so the runtime": (~estimated).sum(),
+        "runtime cut to the estimate": overran.sum(),
+    }
+    notes = [] if estimated.any() else ["The log has no estimates, so policies see the true runtimes."]
+    origin = replace(origin, left_out=left_out, repaired=occurring(repaired), notes=origin.notes + notes)
+    return origin.stamp(jobs.dropna(axis="columns", how="all"))
