@@ -1,0 +1,109 @@
+"""The rules by which a pass goes past a job that cannot start. Any of them serves any queue order."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import PositiveInt
+
+from schedlab.base.compiled import step
+from schedlab.batch.plan import Plan, empty_plan, follow_plan
+from schedlab.batch.queue import Queue, add, empty_queue, first_fit, head, remove, set_step
+from schedlab.batch.simulator import Simulation, commit, fits, newly_ready, within
+from schedlab.batch.tree import NONE
+from schedlab.schedule.scheduler import Scheduler
+
+Backfill = Literal["none", "skip", "easy", "shortest_first", "conservative"]
+
+
+class Rule(NamedTuple):
+    passes: bool  # whether any job may pass a blocked one
+    reserves: bool  # whether the first blocked job holds a reservation
+    plans: bool  # whether the others do too
+    shortest_first: bool
+    fillers: Queue  # the order in which jobs pass: the queue itself, or a second one by estimate
+    hole: np.ndarray
+    spare: np.ndarray  # [resource]
+    plan: Plan
+
+
+class Backfilling(Scheduler):
+    """A queue order, which subclasses give, with a rule for the jobs behind one that cannot start.
+
+    `none`: they wait. `skip`: any that fits starts. `easy`: one starts if by the estimates it does not delay
+    the first blocked job. `shortest_first`: the same, tried by estimate. `conservative`: one starts if it
+    delays no job ahead of it.
+    """
+
+    backfill: Backfill = "none"
+    depth: PositiveInt = 500  # a conservative pass ends after this many reservations: Slurm's bf_max_job_test
+
+    def rule(self, sim: Simulation, queue: Queue) -> Rule:
+        resources = sim.free.shape[1]
+        return Rule(
+            passes=self.backfill != "none",
+            reserves=self.backfill in ("easy", "shortest_first"),
+            plans=self.backfill == "conservative",
+            shortest_first=self.backfill == "shortest_first",
+            fillers=empty_queue(sim) if self.backfill == "shortest_first" else queue,
+            hole=np.empty((2, resources + 1)),
+            spare=np.empty(resources),
+            plan=empty_plan(sim, self.depth),
+        )
+
+
+@step
+def make_pass(sim: Simulation, queue: Queue, rule: Rule) -> None:
+    """Start jobs in order while they fit, then fill in behind the first that does not."""
+    if rule.shortest_first:
+        for entry in newly_ready(sim):
+            job = sim.ready[entry]
+            add(rule.fillers, sim.jobs[job].pool, job, sim.jobs[job].estimate)
+    for pool in range(len(sim.free)):
+        blocked = NONE
+        while True:
+            job = _next_to_start(sim, queue, rule, pool, blocked)
+            if job == NONE:
+                break
+            if not fits(sim, job):
+                blocked = job
+                continue
+            commit(sim, job)
+            remove(queue, job)
+            if rule.shortest_first:
+                remove(rule.fillers, job)
+        if rule.plans and blocked != NONE:
+            follow_plan(sim, queue, rule.plan, pool)
+
+
+@step
+def _next_to_start(sim: Simulation, queue: Queue, rule: Rule, pool: int, blocked: int) -> int:
+    if blocked == NONE:
+        return head(queue, pool)
+    if rule.plans or not rule.passes:
+        return NONE
+    set_step(rule.hole, 0, sim.free[pool], np.inf)
+    if rule.reserves:
+        seconds = shadow(sim, blocked, rule.spare)
+        set_step(rule.hole, 0, sim.free[pool], seconds)
+        set_step(rule.hole, 1, rule.spare, np.inf)
+    return first_fit(rule.fillers, pool, rule.hole)
+
+
+@step
+def shadow(sim: Simulation, job: int, spare: np.ndarray) -> float:
+    """The seconds until, by the estimates, running jobs leave room for this one. Sets what is then spare."""
+    pool, demand, time = sim.jobs[job].pool, sim.demand[job], sim.clock[0].now
+    for resource in range(len(spare)):
+        spare[resource] = sim.idle[pool, resource]
+    for place in range(sim.clock[0].running - 1, -1, -1):
+        ending = sim.running[place]
+        if sim.jobs[ending.job].pool != pool:
+            continue
+        if ending.time > time and within(demand, spare):
+            break
+        time = max(time, ending.time)
+        for resource in range(len(spare)):
+            spare[resource] += sim.demand[ending.job, resource]
+    for resource in range(len(spare)):
+        spare[resource] -= demand[resource]
+    return time - sim.clock[0].now

@@ -1,0 +1,1 @@
+"""The built-in batch policies, one to a file."""

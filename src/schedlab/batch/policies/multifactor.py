@@ -1,0 +1,162 @@
+"""Slurm's multifactor priority: https://slurm.schedmd.com/priority_multifactor.html."""
+
+import re
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+
+from schedlab.base.compiled import kernel, step
+from schedlab.batch.backfill import Backfill, Backfilling, Rule, make_pass
+from schedlab.batch.fair_share import FairTree, charge, decay, enrol, fair_tree, rank
+from schedlab.batch.queue import Queue, add, empty_queue, remove
+from schedlab.batch.run import begin, run
+from schedlab.batch.simulator import Simulation, advance, newly_ready
+from schedlab.batch.tree import NONE
+from schedlab.platforms.pools import Pools
+from schedlab.workload.table import Workload
+
+Weight = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class _Terms(NamedTuple):
+    """Each association has two lanes in each pool: an even one, and an odd one for jobs of full age."""
+
+    fixed: np.ndarray  # [job]: the terms that do not change while it waits
+    lane: np.ndarray  # [job]: its even lane
+    association: np.ndarray  # [lane]
+    per_second: float  # what a job gains by waiting
+    max_age: float
+    fair_share_weight: float
+
+
+class Multifactor(Backfilling):
+    """Settings have the names of slurm.conf, and the values of the example in Slurm's documentation."""
+
+    backfill: Backfill = "conservative"  # as sched/backfill is
+    PriorityWeightAge: Weight = 1000
+    PriorityWeightFairshare: Weight = 10_000
+    PriorityWeightJobSize: Weight = 1000
+    PriorityWeightPartition: Weight = 1000
+    PriorityWeightQOS: Weight = 0
+    PriorityMaxAge: str = "14-0"
+    PriorityDecayHalfLife: str = "14-0"
+    PriorityCalcPeriod: PositiveInt = 5  # minutes
+    PriorityFavorSmall: bool = False
+    PriorityFlags: Literal["", "SMALL_RELATIVE_TO_TIME"] = ""
+    PriorityJobFactor: dict[str, NonNegativeInt] = Field(default={})  # by partition; 1 unless given
+    QOSPriority: dict[str, NonNegativeInt] = Field(default={})  # sacctmgr's Priority, by QOS; 0 unless given
+    Fairshare: dict[str, PositiveInt] = Field(default={})  # sacctmgr's shares, by account; 1 unless given
+
+    @field_validator("PriorityMaxAge", "PriorityDecayHalfLife")
+    @classmethod
+    def _is_a_time(cls, time: str) -> str:
+        slurm_seconds(time)
+        return time
+
+    def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
+        sim = begin(workload, platform, seed)
+        association, tree = self._associations(workload)
+        group, groups = pd.factorize(association * len(sim.free) + sim.jobs["pool"])
+        queue = empty_queue(sim, (groups % len(sim.free)).repeat(2))
+        max_age = slurm_seconds(self.PriorityMaxAge)
+        terms = _Terms(
+            fixed=self.fixed_terms(workload, platform),
+            lane=2 * group,
+            association=(groups // len(sim.free)).repeat(2),
+            per_second=self.PriorityWeightAge / max_age if max_age else 0.0,
+            max_age=max_age,
+            fair_share_weight=float(self.PriorityWeightFairshare),
+        )
+        return run(workload, sim, _serve, queue, self.rule(sim, queue), terms, tree)
+
+    def fixed_terms(self, workload: Workload, pools: Pools) -> np.ndarray:
+        """The weighted factors of job size, partition and QOS."""
+        cores = pools.capacity[:, 0].sum()
+        if self.PriorityFlags == "SMALL_RELATIVE_TO_TIME":
+            size = workload.cpu / np.maximum(1, np.ceil(workload.estimate / 60)) / cores
+            size = 1 - size if self.PriorityFavorSmall else size
+        else:
+            size = (cores - workload.cpu + 1 if self.PriorityFavorSmall else workload.cpu) / cores
+        return (
+            self.PriorityWeightJobSize * np.clip(size, 0, 1)
+            + self.PriorityWeightPartition * _normalised(workload, "partition", self.PriorityJobFactor, 1)
+            + self.PriorityWeightQOS * _normalised(workload, "qos", self.QOSPriority, 0)
+        )
+
+    def slurm_conf(self) -> list[str]:
+        """The lines of slurm.conf that say the same."""
+        settings = self.model_dump() | {"PriorityFavorSmall": "YES" if self.PriorityFavorSmall else "NO"}
+        lines = [
+            f"{key}={value}"
+            for key, value in settings.items()
+            if key.startswith("Priority") and isinstance(value, int | str) and value != ""
+        ]
+        return ["PriorityType=priority/multifactor", *lines]
+
+    def _associations(self, workload: Workload) -> tuple[np.ndarray, FairTree]:
+        (account, accounts), (user, users) = workload.codes("account"), workload.codes("user")
+        pair = (account * len(users) + user) * bool(self.PriorityWeightFairshare)
+        association, pairs = pd.factorize(pair)
+        shares = np.array([self.Fairshare.get(name, 1) for name in accounts])
+        half_life = slurm_seconds(self.PriorityDecayHalfLife)
+        return association, fair_tree(pairs // len(users), shares, half_life, 60 * self.PriorityCalcPeriod)
+
+
+def slurm_seconds(time: str) -> float:
+    """The seconds in min, min:sec, hr:min:sec, days-hr, days-hr:min or days-hr:min:sec."""
+    if not re.fullmatch(r"(\d+-)?\d+(:\d+){0,2}", time):
+        raise ValueError("write a time as Slurm does: minutes, hr:min:00 or days-hr")
+    days, _, rest = time.rpartition("-")
+    parts = [int(part) for part in rest.split(":")]
+    units = (3600, 60, 1) if days or len(parts) == 3 else (60, 1)
+    return 86_400.0 * int(days or 0) + sum(part * unit for part, unit in zip(parts, units, strict=False))
+
+
+def _normalised(workload: Workload, column: str, priorities: dict[str, int], default: int) -> np.ndarray:
+    codes, labels = workload.codes(column)
+    highest = max(1, default, *priorities.values())
+    return np.array([priorities.get(label, default) / highest for label in labels])[codes]
+
+
+@kernel
+def _serve(sim: Simulation, queue: Queue, rule: Rule, terms: _Terms, tree: FairTree) -> None:
+    clock, aged = sim.clock[0], 0
+    while advance(sim):
+        is_due = decay(tree, clock.now)
+        for entry in range(clock.ended):
+            _charge(sim, terms, tree, sim.ended[entry], -1.0)
+        for entry in newly_ready(sim):  # age counts from when a job is eligible
+            job = sim.ready[entry]
+            is_due |= enrol(tree, terms.association[terms.lane[job]])
+            add(queue, terms.lane[job], job, terms.per_second * clock.now - terms.fixed[job])
+        if is_due:
+            rank(tree)
+        while aged < clock.ready and clock.now - sim.jobs[sim.ready[aged]].ready >= terms.max_age:
+            job = sim.ready[aged]
+            aged += 1
+            if queue.forest.nodes[job].lane != NONE:
+                remove(queue, job)
+                add(queue, terms.lane[job] + 1, job, -terms.fixed[job])
+        _offset_lanes(queue, terms, tree, clock.now)
+        started = clock.started
+        make_pass(sim, queue, rule)
+        for entry in range(started, clock.started):
+            _charge(sim, terms, tree, sim.started[entry], 1.0)
+
+
+@step
+def _charge(sim: Simulation, terms: _Terms, tree: FairTree, job: int, sign: float) -> None:
+    charge(tree, terms.association[terms.lane[job]], sign * sim.demand[job, 0], sim.clock[0].now)
+
+
+@step
+def _offset_lanes(queue: Queue, terms: _Terms, tree: FairTree, now: float) -> None:
+    """Make each key and offset add up to `per_second * now` less the job's priority."""
+    for lane in queue.first_lane:
+        while lane != NONE:
+            full_age = terms.per_second * (now - terms.max_age) if lane % 2 else 0.0
+            fair_share = terms.fair_share_weight * tree.associations[terms.association[lane]].factor
+            queue.lanes[lane].offset = full_age - fair_share
+            lane = queue.lanes[lane].next

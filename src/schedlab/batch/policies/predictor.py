@@ -1,0 +1,128 @@
+"""The PRIORIS paper's rival: a model of which attempts fail, learned from a history."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, PositiveInt
+
+from schedlab.base.compiled import kernel, step
+from schedlab.batch.blind import Blind, take_in
+from schedlab.batch.queue import Queue, empty_queue, remove
+from schedlab.batch.run import begin, run
+from schedlab.batch.simulator import Simulation, advance, attempt, has_slot
+from schedlab.batch.tree import NONE, job_at, length
+from schedlab.platforms.pools import Pools
+from schedlab.workload import hpc_jobs
+from schedlab.workload.table import RESOURCES, Workload
+
+# The share of each resource that running jobs and this one would take, then the following.
+LARGEST_SHARE, HAS_PARENTS, CONSTANT = range(len(RESOURCES), len(RESOURCES) + 3)
+FEATURES = CONSTANT + 1
+HISTORY_SEEDS = 1 << 32  # added to a seed, so that no run is judged on the history that it learned from
+
+
+class _Model(NamedTuple):
+    weights: np.ndarray  # [feature]
+    cutoff: float  # the log-odds of failure up to which a job is tried
+    lookahead: int
+    capacity: np.ndarray  # [pool, resource]
+    feature_of: np.ndarray  # [resource]
+    has_parents: np.ndarray  # [job]
+    features: np.ndarray  # [feature], of the job in hand
+    examples: np.ndarray  # [attempt, feature]: the first attempts, each followed by whether it failed
+
+
+class Predictor(Blind):
+    """FCFS that passes over jobs which a logistic regression expects to fail.
+
+    It knows what its own running jobs hold, but not the background load, nor which parents have finished.
+    """
+
+    threshold: float = Field(0.5, gt=0, lt=1)  # the chance of failure up to which a job is tried
+    lookahead: PositiveInt = 64  # jobs from the head of the queue
+    examples: PositiveInt = 50_000  # attempts to learn from, at most
+    weights: list[float] | None = Field(None, min_length=FEATURES, max_length=FEATURES)  # set by `fitted`
+
+    def fitted(self, history: hpc_jobs.HpcJobs, pools: Pools, seed: int) -> Self:
+        """This policy, trained on what blind FCFS does with other jobs and other draws of the background."""
+        from sklearn.linear_model import LogisticRegression  # takes a second to import
+
+        workload = Workload(hpc_jobs.generate(history, seed + HISTORY_SEEDS))
+        examples = np.full((self.examples, FEATURES + 1), np.nan)
+        self._run(workload, pools, seed + HISTORY_SEEDS, np.append(np.zeros(CONSTANT), -np.inf), examples)
+        examples = examples[~np.isnan(examples[:, 0])]
+        features, failed = examples[:, :CONSTANT], examples[:, FEATURES]
+        if failed.min() == failed.max():
+            return self.model_copy(update={"weights": [0.0] * CONSTANT + [-100.0]})
+        model = LogisticRegression(max_iter=1000).fit(features, failed)
+        return self.model_copy(update={"weights": np.append(model.coef_, model.intercept_).tolist()})
+
+    def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
+        """If not yet fitted, it first learns from synthetic jobs under this platform's background load."""
+        if self.weights is None:
+            machine = Pools.single(hpc_jobs.MACHINE).model_copy(update={"background": platform.background})
+            return self.fitted(hpc_jobs.HpcJobs(), machine, seed).schedule(workload, platform, seed)
+        return self._run(workload, platform, seed, np.array(self.weights), np.empty((0, FEATURES + 1)))
+
+    def _run(
+        self, workload: Workload, pools: Pools, seed: int, weights: np.ndarray, examples: np.ndarray
+    ) -> pd.DataFrame:
+        sim = begin(workload, pools.at_most(self.jobs_at_once), seed)
+        model = _Model(
+            weights=weights,
+            cutoff=np.log(self.threshold / (1 - self.threshold)),
+            lookahead=self.lookahead,
+            capacity=sim.idle.copy(),
+            feature_of=np.array([RESOURCES.index(name) for name in pools.resources]),
+            has_parents=np.diff(workload.graph.first_parent) > 0,
+            features=np.zeros(FEATURES),
+            examples=examples,
+        )
+        return run(workload, sim, _dispatch, empty_queue(sim), self.keys(workload), model)
+
+
+@kernel
+def _dispatch(sim: Simulation, queue: Queue, keys: np.ndarray, model: _Model) -> None:
+    clock = sim.clock[0]
+    while advance(sim):
+        take_in(sim, queue, keys)
+        for pool in range(len(sim.free)):
+            while has_slot(sim, pool):
+                job = _choose(sim, queue, model, pool)
+                if job == NONE:
+                    break
+                number, failed = clock.started + clock.failed, clock.failed
+                remove(queue, job)
+                attempt(sim, job)
+                if number < len(model.examples):
+                    for feature in range(FEATURES):
+                        model.examples[number, feature] = model.features[feature]
+                    model.examples[number, FEATURES] = clock.failed - failed
+
+
+@step
+def _choose(sim: Simulation, queue: Queue, model: _Model, pool: int) -> int:
+    """The first job that looks safe. If none does and nothing runs, the head has to be tried."""
+    for place in range(min(model.lookahead, length(queue.forest, pool))):
+        job = job_at(queue.forest, pool, place)
+        if _log_odds(sim, model, job) <= model.cutoff:
+            return job
+    is_idle = sim.idle[pool, -1] == model.capacity[pool, -1]
+    return job_at(queue.forest, pool, 0) if is_idle else NONE
+
+
+@step
+def _log_odds(sim: Simulation, model: _Model, job: int) -> float:
+    features, pool = model.features, sim.jobs[job].pool
+    features[LARGEST_SHARE], features[HAS_PARENTS], features[CONSTANT] = 0, model.has_parents[job], 1
+    for resource in range(len(model.feature_of)):
+        capacity = model.capacity[pool, resource]
+        taken = capacity - sim.idle[pool, resource] + sim.demand[job, resource]
+        share = taken / capacity if capacity else 0.0
+        features[model.feature_of[resource]] = share
+        features[LARGEST_SHARE] = max(features[LARGEST_SHARE], share)
+    log_odds = 0.0
+    for feature in range(FEATURES):
+        log_odds += model.weights[feature] * features[feature]
+    return log_odds

@@ -1,0 +1,166 @@
+"""The queue of waiting jobs, which finds the first one that fits a hole without scanning the rest.
+
+Each pool has lanes: for instance one per user. A lane adds its offset to the keys of its jobs, so that a
+policy can reorder whole groups at once. A lane's tree keeps jobs of like shape together, and a search
+passes over each subtree that holds nothing small enough, or nothing earlier than it has found.
+
+A hole is an array [step, dimension] like a staircase. A job fits if its demands are within the first step
+whose last dimension, a time, is at least its estimate. The last step lasts for ever.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from schedlab.base.compiled import kernel, step
+from schedlab.batch.simulator import Simulation
+from schedlab.batch.tree import NONE, Forest, empty_forest, link, precedes, unlink
+
+LANE = np.dtype(
+    [
+        ("offset", "f8"),
+        ("stretch", "f8"),  # what the estimates of its jobs are multiplied by
+        ("pool", "i4"),
+        ("next", "i4"),  # the next lane of its pool that holds jobs
+    ]
+)
+
+
+class Queue(NamedTuple):
+    forest: Forest
+    lanes: np.ndarray  # LANE
+    first_lane: np.ndarray  # [pool]: a lane that holds jobs, or NONE
+    stack: np.ndarray  # for searches
+
+
+def empty_queue(sim: Simulation, lane_pools: np.ndarray | None = None) -> Queue:
+    """By default with one lane for each pool. Turns follow submission."""
+    lane_pools = np.arange(len(sim.free)) if lane_pools is None else lane_pools
+    lanes = np.zeros(len(lane_pools), LANE)
+    lanes["stretch"], lanes["pool"] = 1, lane_pools
+    forest = empty_forest(np.column_stack([sim.demand, sim.jobs["estimate"]]), len(lanes))
+    _number(forest, sim.submitted)
+    return Queue(forest, lanes, np.full(len(sim.free), NONE), np.empty(len(sim.jobs) + 1, np.int64))
+
+
+@kernel
+def _number(forest: Forest, submitted: np.ndarray) -> None:
+    for turn, job in enumerate(submitted):
+        forest.nodes[job].turn = turn
+
+
+@step
+def add(queue: Queue, lane: int, job: int, key: float) -> None:
+    add_at(queue, lane, job, key, _shape(queue.forest.needs[job]))
+
+
+@step
+def add_at(queue: Queue, lane: int, job: int, key: float, place: float) -> None:
+    """Add a job at a place of the caller's choosing. With its key as its place, positions are ranks."""
+    node, pool = queue.forest.nodes[job], queue.lanes[lane].pool
+    if queue.forest.roots[lane] == NONE:
+        queue.lanes[lane].next, queue.first_lane[pool] = queue.first_lane[pool], lane
+    node.key, node.place = key, place
+    link(queue.forest, lane, job)
+
+
+@step
+def remove(queue: Queue, job: int) -> None:
+    lanes, lane = queue.lanes, queue.forest.nodes[job].lane
+    unlink(queue.forest, job)
+    if queue.forest.roots[lane] != NONE:
+        return
+    before = queue.first_lane[lanes[lane].pool]
+    if before == lane:
+        queue.first_lane[lanes[lane].pool] = lanes[lane].next
+        return
+    while lanes[before].next != lane:
+        before = lanes[before].next
+    lanes[before].next = lanes[lane].next
+
+
+@step
+def head(queue: Queue, pool: int) -> int:
+    """The first job of a pool, or NONE."""
+    nodes, found, lane = queue.forest.nodes, NONE, queue.first_lane[pool]
+    while lane != NONE:
+        job = nodes[queue.forest.roots[lane]].first
+        if found == NONE or _goes_before(queue, job, found):
+            found = job
+        lane = queue.lanes[lane].next
+    return found
+
+
+@step
+def first_fit(queue: Queue, pool: int, hole: np.ndarray) -> int:
+    """The first job of a pool that fits a hole, or NONE."""
+    found, lane = NONE, queue.first_lane[pool]
+    while lane != NONE:
+        job = first_fit_in_lane(queue, lane, hole)
+        if job != NONE and (found == NONE or _goes_before(queue, job, found)):
+            found = job
+        lane = queue.lanes[lane].next
+    return found
+
+
+@step
+def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray) -> int:
+    nodes, needs, least, roots = queue.forest
+    stack, stretch, found = queue.stack, queue.lanes[lane].stretch, NONE
+    stack[0], depth = roots[lane], 1
+    while depth:
+        depth -= 1
+        job = stack[depth]
+        node = nodes[job]
+        if not (precedes(nodes[node.first], nodes[found]) and admits(hole, least[job], stretch)):
+            continue
+        if admits(hole, needs[node.first], stretch):
+            found = node.first
+            continue
+        if precedes(node, nodes[found]) and admits(hole, needs[job], stretch):
+            found = job
+        left_leads = precedes(nodes[nodes[node.left].first], nodes[nodes[node.right].first])
+        stack[depth], stack[depth + 1] = (node.right, node.left) if left_leads else (node.left, node.right)
+        depth += 2
+    return found
+
+
+@step
+def admits(hole: np.ndarray, needs: np.ndarray, stretch: float) -> bool:
+    time, level = len(needs) - 1, 0
+    while needs[time] * stretch > hole[level, time]:
+        level += 1
+    for resource in range(time):  # noqa: SIM110 (Numba has no generator expressions)
+        if needs[resource] > hole[level, resource]:
+            return False
+    return True
+
+
+@step
+def set_step(hole: np.ndarray, level: int, room: np.ndarray, seconds: float) -> None:
+    """Let jobs of up to this many seconds have `room`, but no more than shorter jobs may."""
+    for resource in range(len(room)):
+        ceiling = hole[level - 1, resource] if level else np.inf
+        hole[level, resource] = max(0.0, min(room[resource], ceiling))
+    hole[level, len(room)] = seconds
+
+
+@step
+def _goes_before(queue: Queue, job: int, other: int) -> bool:
+    node, rival = queue.forest.nodes[job], queue.forest.nodes[other]
+    key, rival_key = node.key + queue.lanes[node.lane].offset, rival.key + queue.lanes[rival.lane].offset
+    return (key < rival_key) | ((key == rival_key) & (node.turn < rival.turn))
+
+
+@step
+def _shape(needs: np.ndarray) -> float:
+    """A place on a Z-order curve through the logarithms of the needs, so that like jobs are neighbours."""
+    code = 0
+    for dimension in range(len(needs)):
+        logarithm = (np.float32(needs[dimension] + 1).view(np.int32) >> 20) - (127 << 3)  # in eighths
+        code += _SPREAD[len(needs), min(logarithm, 255)] << dimension
+    return float(code)
+
+
+# [dimensions, byte]: the bits of the byte, that far apart.
+_SPREAD = np.array([[int(("0" * (gap - 1)).join(f"{byte:b}"), 2) for byte in range(256)] for gap in range(8)])

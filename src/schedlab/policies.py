@@ -1,0 +1,46 @@
+"""Every built-in policy, by name. Nothing here imports one, so a job loads only its own."""
+
+BATCH: dict[str, str] = {
+    "fcfs": "schedlab.batch.policies.fcfs:Fcfs",
+    "fcfs_skip": "schedlab.batch.policies.fcfs:FcfsSkip",
+    "easy": "schedlab.batch.policies.fcfs:Easy",
+    "easy_sjbf": "schedlab.batch.policies.fcfs:EasySjbf",
+    "conservative": "schedlab.batch.policies.fcfs:Conservative",
+    "sjf": "schedlab.batch.policies.sjf:Sjf",
+    "saf": "schedlab.batch.policies.saf:Saf",
+    "multifactor": "schedlab.batch.policies.multifactor:Multifactor",
+    "prioris": "schedlab.batch.policies.prioris:Prioris",
+    "fcfs_blind_1": "schedlab.batch.policies.fcfs_blind:FcfsBlindOne",
+    "fcfs_blind_2": "schedlab.batch.policies.fcfs_blind:FcfsBlindTwo",
+    "sjf_blind": "schedlab.batch.policies.sjf_blind:SjfBlind",
+    "predictor": "schedlab.batch.policies.predictor:Predictor",
+    "prioris_no_metric": "schedlab.batch.policies.prioris_ablations:NoMetric",
+    "prioris_no_promotion": "schedlab.batch.policies.prioris_ablations:NoPromotion",
+    "prioris_no_resource_check": "schedlab.batch.policies.prioris_ablations:NoResourceCheck",
+    "prioris_no_anti_starvation": "schedlab.batch.policies.prioris_ablations:NoAntiStarvation",
+    "prioris_no_parallelism": "schedlab.batch.policies.prioris_ablations:NoParallelism",
+    "prioris_no_patience": "schedlab.batch.policies.prioris_ablations:NoPatience",
+    "prioris_no_reservation": "schedlab.batch.policies.prioris_ablations:NoReservation",
+    "prioris_no_guards": "schedlab.batch.policies.prioris_ablations:NoGuards",
+}
+
+EDGE = {
+    "heft": "schedlab.edge.policies.heft:Heft",
+    "heft_static": "schedlab.edge.policies.heft_static:HeftStatic",
+    "peft": "schedlab.edge.policies.peft:Peft",
+    "est": "schedlab.edge.policies.est:Est",
+    "greedy": "schedlab.edge.policies.greedy:Greedy",
+    "least_work": "schedlab.edge.policies.least_work:LeastWork",
+    "random": "schedlab.edge.policies.random:Random",
+}
+
+# These run a model folder that the pipeline has trained.
+LEARNED = {
+    "ac": "schedlab.runtime.placement:LearnedPlacement",
+    "dt": "schedlab.runtime.placement:LearnedPlacement",
+    "udc": "schedlab.runtime.placement:LearnedPlacement",
+    "udc_random": "schedlab.runtime.placement:LearnedPlacement",
+    "dos_plus": "schedlab.runtime.dos_plus:DosPlus",
+}
+
+ALIASES = {"dos": "udc"}
