@@ -8,7 +8,7 @@ import pandas as pd
 
 from schedlab.base.errors import InputError
 from schedlab.workload.origin import Origin
-from schedlab.workload.source import plain_suffix
+from schedlab.workload.source import DOCUMENT_SUFFIXES, plain_suffix
 
 # Named rather than imported, so that a command loads, and a job is fingerprinted by, only its own reader.
 # A reader takes the path, and the user's count of cores or None.
@@ -20,7 +20,7 @@ READERS = {
     "dax": "schedlab.workload.documents:read_dax",
     "table": "schedlab.workload.tabular:read_table",
 }
-_BY_SUFFIX = {".swf": "swf", ".json": "wfformat", ".xml": "dax", ".dax": "dax", ".parquet": "table"}
+_BY_SUFFIX = {".swf": "swf", ".parquet": "table", **DOCUMENT_SUFFIXES}
 _BY_WORD = {"batch_task": "alibaba", "alibaba": "alibaba", "sacct": "sacct", ".swf": "swf"}
 _BY_VAGUE_SUFFIX = {".csv": "table", ".tsv": "table", ".txt": "sacct", ".log": "sacct", ".out": "sacct"}
 

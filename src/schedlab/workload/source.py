@@ -12,6 +12,7 @@ MIB = 2**20
 MAX_BYTES = 2000 * MIB  # Alibaba's whole trace is under 1,000 MiB
 MAX_EXPANSION = 200  # traces pack about tenfold, and a bomb a thousandfold
 ALWAYS_UNPACKED = 32 * MIB
+DOCUMENT_SUFFIXES = {".json": "wfformat", ".xml": "dax", ".dax": "dax"}
 
 
 def plain_suffix(path: Path) -> str:
