@@ -1,7 +1,8 @@
-"""The three ways in which a function is compiled."""
+"""How functions are compiled, cached and called."""
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -40,3 +41,8 @@ def step(function: Function) -> Function:
 def driver(function: Function) -> Function:
     """Compile a loop that takes steps as arguments. Pasted into its kernel, it can be cached."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+def bound(function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+    """A kernel with its arguments fixed, for loops in Python: their types are looked up only once."""
+    return partial(cast(Any, function).compile(tuple(map(numba.typeof, arguments))), *arguments)

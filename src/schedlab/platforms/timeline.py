@@ -116,11 +116,24 @@ def reserve(
 
 
 @step
+def reserve_instant(timeline: Timeline, lane: int, demand: Any, time: float) -> None:
+    """Take a demand in a step of no length. Others may end or start at `time`, but need room to span it."""
+    instant = _split(timeline, lane, time)
+    _insert_after(timeline, lane, instant, time)
+    for resource in range(len(demand)):
+        timeline.free[lane, resource, instant] -= demand[resource]
+
+
+@step
 def _split(timeline: Timeline, lane: int, time: float) -> int:
     """The step that begins at `time`, made if need be."""
-    index, end = step_at(timeline, lane, time), timeline.end[lane]
-    if timeline.time[lane, index] == time:
-        return index
+    index = step_at(timeline, lane, time)
+    return index if timeline.time[lane, index] == time else _insert_after(timeline, lane, index, time)
+
+
+@step
+def _insert_after(timeline: Timeline, lane: int, index: int, time: float) -> int:
+    end = timeline.end[lane]
     _repeat(timeline.time[lane], index, end)
     for resource in range(timeline.free.shape[1]):
         _repeat(timeline.free[lane, resource], index, end)

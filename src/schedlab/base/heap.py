@@ -1,0 +1,45 @@
+"""A binary heap of tasks in an array. The caller keeps its size."""
+
+import numpy as np
+
+from schedlab.base.compiled import step
+
+ENTRY = np.dtype([("key", "f8"), ("tie", "f8"), ("task", "i8")])
+
+
+@step
+def before(one: np.void, other: np.void) -> bool:
+    """Lower key first, then lower tie, then earlier row."""
+    if one["key"] != other["key"]:
+        return one["key"] < other["key"]
+    return one["tie"] < other["tie"] or (one["tie"] == other["tie"] and one["task"] < other["task"])
+
+
+@step
+def push(heap: np.ndarray, size: int, key: float, tie: float, task: int) -> None:
+    """Add to a heap of `size` entries. The array needs one spare place beyond the new entry."""
+    entry = heap[size + 1]
+    entry["key"], entry["tie"], entry["task"] = key, tie, task
+    _rise(heap, size, entry)
+
+
+@step
+def remove(heap: np.ndarray, size: int, position: int) -> int:
+    """Remove an entry from a heap of `size`. Only the returned position and its ancestors change."""
+    last = size - 1
+    while 2 * position + 1 < last:
+        child = 2 * position + 1
+        child += child + 1 < last and before(heap[np.uint64(child + 1)], heap[np.uint64(child)])
+        heap[np.uint64(position)] = heap[np.uint64(child)]
+        position = child
+    if position < last:
+        _rise(heap, position, heap[last])
+    return position
+
+
+@step
+def _rise(heap: np.ndarray, position: int, entry: np.void) -> None:
+    while position > 0 and before(entry, heap[np.uint64((position - 1) >> 1)]):
+        heap[np.uint64(position)] = heap[np.uint64((position - 1) >> 1)]
+        position = (position - 1) >> 1
+    heap[np.uint64(position)] = entry

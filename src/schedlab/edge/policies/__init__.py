@@ -1,0 +1,1 @@
+"""A cloud-edge policy per file."""

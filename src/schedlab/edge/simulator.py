@@ -1,0 +1,201 @@
+"""The cloud-edge simulator. It knows no policy: a policy calls `advance`, then `commit`, until DONE."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from schedlab.base.compiled import driver, step
+from schedlab.base.errors import InputError
+from schedlab.base.heap import before, push, remove
+from schedlab.edge.model import container_up_at, duration, inputs_at, is_blocked
+from schedlab.edge.parking import NOWHERE, first_parked_with_room, park, rest, unpark, wake
+from schedlab.edge.state import State
+from schedlab.schedule.table import schedule_table
+from schedlab.workload.table import Workload
+
+# What `advance` asks about the task in `state.clock`: its key in the order, or its node.
+DONE, ORDER, PLACE = range(3)
+# Choices other than a node. A task with room that WAITs is offered again at the next instant.
+# HOLD keeps it, and its group's backlog, until one of their nodes frees something.
+WAIT, HOLD = -1, -2
+
+
+@step
+def advance(state: State) -> int:
+    """Run to the next decision and say which it is. A task is offered once even with an empty mask."""
+    clock = state.clock[0]
+    while True:
+        if clock.unordered:
+            clock.unordered -= 1
+            clock.decision, clock.task = ORDER, state.pending[clock.unordered]
+            return ORDER
+        place = first_parked_with_room(state)
+        if clock.fresh and (place == NOWHERE or before(state.fresh[0], state.parked[place])):
+            clock.decision, clock.task = PLACE, state.fresh[0].task
+            remove(state.fresh, clock.fresh, 0)
+            clock.fresh -= 1
+            return PLACE
+        if place != NOWHERE:
+            clock.decision, clock.task = PLACE, unpark(state, place)
+            return PLACE
+        if not _next_instant(state):
+            clock.decision = DONE
+            return DONE
+
+
+@step
+def commit(state: State, choice: float) -> None:
+    """Answer the open decision: with a key, or with a node that has room, WAIT or HOLD."""
+    clock = state.clock[0]
+    task = state.tasks[clock.task]
+    if clock.decision == ORDER:
+        task.key = choice
+        _offer(state, clock.task)
+    elif choice >= 0:
+        _place(state, clock.task, int(choice))
+    elif choice == HOLD or is_blocked(state, clock.task):
+        task.blocked = True
+        park(state, clock.task)
+        if choice == HOLD:
+            rest(state, task.group)
+    else:
+        clock.deferred += 1
+        state.pending[len(state.pending) - clock.deferred] = clock.task
+
+
+@driver
+def run(state: State, order: Callable[..., float], place: Callable[..., int], settings: Any) -> None:
+    """The whole simulation under two compiled rules, each called with (state, task, settings)."""
+    while True:
+        decision = advance(state)
+        if decision == DONE:
+            break
+        task = state.clock[0].task
+        commit(state, order(state, task, settings) if decision == ORDER else place(state, task, settings))
+
+
+def finished_schedule(workload: Workload, state: State) -> pd.DataFrame:
+    """The schedule table. `placed` is when a task began to hold its footprint."""
+    tasks = state.tasks
+    if state.clock["unfinished"][0]:
+        task = int(np.argmax((tasks["node"] < 0) & (tasks["unfinished_parents"] == 0)))
+        raise InputError(f"task {workload.ids[task]} was left waiting with nothing more to happen")
+    columns = {name: tasks[name].copy() for name in ("node", "start", "finish", "placed", "blocked")}
+    return schedule_table(workload, **columns)
+
+
+@step
+def _next_instant(state: State) -> bool:
+    """Apply every completion and arrival of the next instant, if there is one."""
+    clock = state.clock[0]
+    now = min(_next_arrival(state), state.events[0].key if clock.events else np.inf)
+    if now == np.inf:
+        return False
+    clock.now = now
+    while clock.deferred:
+        _offer(state, state.pending[len(state.pending) - clock.deferred])
+        clock.deferred -= 1
+    while _next_arrival(state) == now:
+        _release(state, state.arrivals[clock.arrived])
+        clock.arrived += 1
+    while clock.events and state.events[0].key == now:
+        task = state.events[0].task
+        remove(state.events, clock.events, 0)
+        clock.events -= 1
+        if state.tasks[task].running:
+            _finish(state, task)
+        else:
+            _make_ready(state, task)
+    return True
+
+
+@step
+def _next_arrival(state: State) -> float:
+    arrived = state.clock[0].arrived
+    return state.tasks[state.arrivals[arrived]].submit if arrived < len(state.arrivals) else np.inf
+
+
+@step
+def _release(state: State, task: int) -> None:
+    """The task's parents are done. It is ready once submitted, and under a plan at its planned time."""
+    clock, released = state.clock[0], state.tasks[task]
+    time = released.submit
+    if clock.planned:
+        inputs = inputs_at(state, task, released.node, True)
+        time = max(inputs, released.start)
+    if time > clock.now:
+        _expect(state, task, time)
+    else:
+        _make_ready(state, task)
+
+
+@step
+def _make_ready(state: State, task: int) -> None:
+    clock, ready = state.clock[0], state.tasks[task]
+    workflow = state.workflows[ready.workflow]
+    state.clusters[workflow.home].begun += not workflow.begun
+    state.clusters[workflow.home].waiting_work += ready.estimate * ready.cpu
+    workflow.begun = True
+    state.pending[clock.unordered] = task
+    clock.unordered += 1
+
+
+@step
+def _offer(state: State, task: int) -> None:
+    clock = state.clock[0]
+    push(state.fresh, clock.fresh, state.tasks[task].key, state.tasks[task].tie, task)
+    clock.fresh += 1
+
+
+@step
+def _expect(state: State, task: int, time: float) -> None:
+    clock = state.clock[0]
+    push(state.events, clock.events, time, 0.0, task)
+    clock.events += 1
+
+
+@step
+def _place(state: State, task: int, node: int) -> None:
+    clock, placed = state.clock[0], state.tasks[task]
+    container, inputs = state.containers[node, placed.service], inputs_at(state, task, node, True)
+    container.up_at = container_up_at(state, task, node)
+    placed.node, placed.placed, placed.start = node, clock.now, max(inputs, container.up_at)
+    placed.finish = placed.start + duration(state, task, node)
+    placed.blocked |= clock.planned and clock.now > inputs
+    placed.running = True
+    _occupy(state, placed, 1)
+    _expect(state, task, placed.finish)
+    workflow = state.workflows[placed.workflow]
+    workflow.unplaced -= 1
+    workflow.finish = max(workflow.finish, placed.finish)
+    state.clusters[workflow.home].waiting_work -= placed.estimate * placed.cpu
+
+
+@step
+def _finish(state: State, task: int) -> None:
+    clock, done = state.clock[0], state.tasks[task]
+    done.running = False
+    _occupy(state, done, -1)
+    state.containers[done.node, done.service].idle_since = clock.now
+    wake(state, done.node)
+    workflow = state.workflows[done.workflow]
+    workflow.work_left -= done.estimate * done.cpu
+    workflow.unfinished -= 1
+    state.clusters[workflow.home].completed += workflow.unfinished == 0
+    clock.unfinished -= 1
+    for position in range(done.first_child, done.end_child):
+        child = state.edges[state.outgoing[position]].child
+        state.tasks[child].unfinished_parents -= 1
+        if state.tasks[child].unfinished_parents == 0:
+            _release(state, child)
+
+
+@step
+def _occupy(state: State, task: Any, sign: int) -> None:
+    node = state.nodes[task.node]
+    node.free_cpu -= sign * task.cpu
+    node.free_memory -= sign * task.memory
+    node.running += sign
+    state.containers[task.node, task.service].running += sign

@@ -1,0 +1,77 @@
+"""What a user's hooks are shown. Nothing here holds a true runtime."""
+
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+from schedlab.edge.state import State
+from schedlab.platforms.continuum import Continuum
+from schedlab.workload.table import Workload
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    row: int
+    id: Any
+    submit: float
+    estimate: float
+    cpu: float
+    memory: float
+    priority: float
+    user: Any
+    service: Any
+    workflow: Any
+    arrival: float  # of its workflow
+    critical_path: float  # of estimates, from its start to its workflow's end
+    workflow_work: float  # its workflow's unfinished estimate * cpu
+
+
+@dataclass(slots=True, eq=False)
+class Slot:
+    """A node, and when a task is expected to start and finish there."""
+
+    index: int
+    name: str
+    speed: float
+    cloud: bool
+    start: float
+    finish: float
+
+
+@dataclass(slots=True, eq=False)
+class Offer(Slot):
+    """A node that has room for the task now."""
+
+    free_cpu: float
+    free_memory: float
+
+
+def node_facts(platform: Continuum) -> list[tuple[int, str, float, bool]]:
+    """The first fields of each node's `Slot`."""
+    named = enumerate(zip(platform.names, platform.nodes, strict=True))
+    return [(index, name, node.speed, node.cluster == "cloud") for index, (name, node) in named]
+
+
+def task_views(workload: Workload, state: State) -> list[Task]:
+    table, tasks, workflows = workload.table, state.tasks, state.workflows[workload.workflow]
+    numbers = (
+        workload.submit,
+        workload.estimate,
+        tasks["cpu"],
+        tasks["memory"],
+        workload.numbers("priority", 1.0),
+    )
+    return list(
+        map(
+            Task,
+            range(len(workload)),
+            workload.ids.tolist(),
+            *(column.tolist() for column in numbers),
+            *(table[name].tolist() if name in table else repeat(None) for name in ("user", "service")),
+            table.get("workflow", workload.workflow).tolist(),
+            *(
+                column.tolist()
+                for column in (workflows["arrival"], tasks["critical_path"], workflows["work_left"])
+            ),
+        )
+    )

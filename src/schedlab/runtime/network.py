@@ -1,0 +1,48 @@
+"""An exported network, run by onnxruntime."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from schedlab.base.errors import InputError
+from schedlab.runtime.model_folder import NETWORK
+
+
+def open_network(folder: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1  # one decision is too small to share
+    try:
+        return onnxruntime.InferenceSession(
+            (folder / NETWORK).read_bytes(), options, ["CPUExecutionProvider"]
+        )
+    except Exception as error:  # onnxruntime's errors have no common base
+        raise InputError(f"{folder / NETWORK} cannot be loaded: {error}") from None
+
+
+def decider(network: onnxruntime.InferenceSession, arrays: Mapping[str, np.ndarray]) -> Callable[[], None]:
+    """A call that reads and writes `arrays`, by the network's names for them, in place.
+
+    It keeps a cache of its own for each input `cache_N`, which the output `next_cache_N` overwrites.
+    """
+    arrays = dict(arrays)
+    binding = network.io_binding()
+    for entry in network.get_inputs():
+        if entry.name.startswith("cache_"):
+            arrays[entry.name] = arrays[f"next_{entry.name}"] = np.zeros(entry.shape, np.float32)
+    for entries, bind in (
+        (network.get_inputs(), binding.bind_input),
+        (network.get_outputs(), binding.bind_output),
+    ):
+        for entry in entries:
+            array = arrays[entry.name]
+            if array.size != np.prod(entry.shape):
+                raise InputError(
+                    f"the network's {entry.name} has the shape {entry.shape}, which its card denies"
+                )
+            bind(entry.name, "cpu", 0, array.dtype, entry.shape, array.ctypes.data)
+    decide = partial(network.run_with_iobinding, binding)
+    decide.__dict__["arrays"] = arrays  # the binding holds only their addresses
+    return decide

@@ -1,0 +1,68 @@
+"""The paper's learned policies, deployed: a master per cluster takes the masked argmax of a network."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from schedlab.base.errors import InputError
+from schedlab.edge.episodes import OVER, Buffers, Episodes, linearize
+from schedlab.edge.setup import new_state
+from schedlab.edge.simulator import finished_schedule
+from schedlab.platforms.continuum import Continuum
+from schedlab.runtime.model_folder import Card, read_card
+from schedlab.runtime.network import decider, open_network
+from schedlab.schedule.scheduler import Scheduler
+from schedlab.workload.table import Workload
+
+
+class LearnedPlacement(Scheduler):
+    folder: Path
+    changed_platform: bool = False  # accept other speeds, sizes and delays, though not other nodes
+
+    def schedule(self, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:
+        card = read_card(self.folder)
+        self._check_platform(card, platform)
+        state = linearize(new_state(workload, platform, seed), card.order, seed)
+        episodes = Episodes([state], platform)
+        decide, cluster = masters(self.folder, card, episodes.buffers), episodes.buffers.cluster.data
+        while cluster[0] != OVER:
+            decide[cluster[0]]()
+            episodes.step()
+        return finished_schedule(workload, state)
+
+    def _check_platform(self, card: Card, platform: Continuum) -> None:
+        if self.changed_platform:
+            fits = same_layout(card.platform, platform)
+        else:
+            untidy = {"cold_start": True, "keep_alive": True, "jitter": True, "nodes": {"__all__": {"name"}}}
+            fits = card.platform.model_dump(exclude=untidy) == platform.model_dump(exclude=untidy)  # type: ignore[arg-type]
+        if not fits:
+            raise InputError(
+                f"the {card.policy} model in {self.folder} was not trained for this platform. Train one with "
+                "`schedlab run --config platform=FILE trace_file=TRACE`."
+            )
+
+
+def same_layout(one: Continuum, other: Continuum) -> bool:
+    """Whether the two have the same actions and observations."""
+    return np.array_equal(one.sites, other.sites) and one.services == other.services
+
+
+def masters(folder: Path, card: Card, buffers: Buffers) -> list[Callable[[], None]]:
+    """For each cluster, a call that turns the observation in `buffers` into scores, with its own history."""
+    network = open_network(folder)
+    arrays = {
+        "return_to_go": np.array([card.return_to_go], np.float32),
+        "observation": buffers.observation,
+        "previous_action": buffers.previous_action,
+        "logits": buffers.scores,
+    }
+    decide = [decider(network, arrays) for _ in range(card.platform.clusters)]
+    first = buffers.observation.copy(), buffers.previous_action.copy()
+    buffers.observation[:], buffers.previous_action[:] = 0, buffers.scores.shape[1]
+    for master in decide * card.blank_steps:
+        master()
+    buffers.observation[:], buffers.previous_action[:] = first
+    return decide

@@ -1,0 +1,71 @@
+"""A user's `Policy` subclass as a scheduler for either simulator."""
+
+import importlib.util
+import inspect
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from schedlab.base.errors import InputError
+from schedlab.base.hooks import Policy, overrides
+from schedlab.platforms.pools import Pools
+from schedlab.schedule.scheduler import Scheduler
+from schedlab.workload.table import Workload
+
+
+class PythonPolicy(Scheduler):
+    source: Any  # "my_file.py:MyPolicy", a class (made anew for each run), or an instance
+
+    def schedule(self, workload: Workload, platform: Any, seed: int) -> pd.DataFrame:
+        if isinstance(platform, Pools):
+            from schedlab.batch import custom as batch
+
+            run: Any = batch.schedule
+        else:
+            from schedlab.edge import custom as edge
+
+            run = edge.schedule
+        source = load_class(self.source) if isinstance(self.source, str) else self.source
+        kind = source if isinstance(source, type) else type(source)
+        if not any(overrides(kind, hook) for hook in ("order", "place", "plan")):
+            raise InputError(f"policy {kind.__name__} overrides none of the hooks order, place and plan")
+        try:
+            return run(kind() if source is kind else source, workload, platform, seed)
+        except InputError as error:
+            raise InputError(f"policy {kind.__name__}: {error}") from None
+        except Exception as error:
+            raise InputError(f"policy {kind.__name__}: {_describe(error)}") from error
+
+
+def load_class(source: str) -> type[Policy]:
+    """The class that "my_file.py:MyPolicy" names."""
+    file, _, name = source.rpartition(":")
+    spec = importlib.util.spec_from_file_location(f"schedlab_policy_{Path(file).stem}", file)
+    if not Path(file).is_file() or spec is None:
+        raise InputError(f"policy {source}: there is no Python file {file}")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        # Not through the loader, whose bytecode cache misses an edit made within the second.
+        exec(compile(Path(file).read_bytes(), file, "exec"), module.__dict__)
+    except Exception as error:
+        raise InputError(f"policy {source}: {_describe(error)}") from error
+    found = getattr(module, name, None)
+    if not (inspect.isclass(found) and issubclass(found, Policy)):
+        raise InputError(f"policy {source}: {file} has no subclass of schedlab.Policy named {name}")
+    return found
+
+
+def _describe(error: Exception) -> str:
+    """The error, with the user's line that led to it and the task in hand."""
+    where = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if not frame.f_globals["__name__"].startswith("schedlab."):
+            task = getattr(frame.f_locals.get("task"), "id", None)
+            where = f" at {frame.f_code.co_filename}, line {line}" + (
+                f", on task {task}" if task is not None else ""
+            )
+            break
+    return f"{type(error).__name__}: {error}{where}"

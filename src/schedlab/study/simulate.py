@@ -1,0 +1,58 @@
+"""One policy on one workload."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import pandas as pd
+
+from schedlab.base.errors import InputError
+from schedlab.platforms.files import load_platform
+from schedlab.platforms.pools import Pools
+from schedlab.study.bench import Bench
+from schedlab.study.choose import Candidate, choose
+from schedlab.workload.formats import read
+from schedlab.workload.origin import Origin
+
+_BENCHES = {"batch": "schedlab.study.batch_bench:BatchBench", "edge": "schedlab.study.edge_bench:EdgeBench"}
+
+
+def simulate(
+    workload: Any, policy: Any, platform: Any = None, *, cpus: int | None = None, seed: int = 0
+) -> pd.DataFrame:
+    """The validated schedule table of a workload table, a file or a `networkx.DiGraph`.
+
+    `platform` is a YAML file, the name of a shipped one, or the mapping that a file would hold. Whatever
+    was left out is counted in the result's `attrs`.
+    """
+    candidate = choose(policy)
+    bench = bench_for(workload, [candidate], platform, cpus, seed)
+    return bench.workload.origin.stamp(bench.run(candidate.scheduler))
+
+
+def bench_for(
+    workload: Any, candidates: list[Candidate], platform: Any, cpus: int | None, seed: int = 0
+) -> Bench:
+    """On the simulator that the built-in policies belong to; else that of the platform, or of the file."""
+    table = _as_table(workload)
+    platform = None if platform is None else load_platform(platform)
+    named = {candidate.simulator: candidate.name for candidate in candidates if candidate.simulator}
+    if len(named) > 1:
+        raise InputError(
+            f"{named['batch']} is a batch policy and {named['edge']} a cloud-edge one: compare them separately"
+        )
+    pooled = (
+        isinstance(platform, Pools) if platform else bool(cpus or Origin.of(table).format in ("swf", "sacct"))
+    )
+    simulator = next(iter(named), "batch" if pooled else "edge")
+    return resolve_name(_BENCHES[simulator]).of(table, platform, cpus, seed)
+
+
+def _as_table(workload: Any) -> pd.DataFrame:
+    if isinstance(workload, pd.DataFrame):
+        return workload
+    if isinstance(workload, str | Path):
+        return read(workload)
+    from schedlab.workload.digraph import from_networkx
+
+    return from_networkx(workload)
