@@ -23,6 +23,6 @@ class Policy:
         raise NotImplementedError
 
 
-def overrides(policy: Policy, hook: str) -> bool:
+def overrides(policy: Policy | type[Policy], hook: str) -> bool:
     """Whether the policy has its own version of a hook."""
-    return getattr(type(policy), hook) is not getattr(Policy, hook)
+    return getattr(policy if isinstance(policy, type) else type(policy), hook) is not getattr(Policy, hook)

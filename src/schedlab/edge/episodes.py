@@ -1,6 +1,6 @@
 """The decision process of DOS: any number of simulations, each stepped to its next placement in one call."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.typed import List
@@ -13,7 +13,6 @@ from schedlab.edge.simulator import DONE, ORDER, WAIT, advance, commit
 from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum
 
-Order = Literal["arrival", "random"]
 OVER = -1  # in `cluster`
 
 
@@ -55,7 +54,7 @@ class Episodes:
         self.step()
 
 
-def linearize(state: State, order: Order, seed: int) -> State:
+def linearize(state: State, order: str, seed: int) -> State:
     """Under the ablation, a workflow's ready tasks go in a random order, not by critical path."""
     if order == "random":
         state.tasks["tie"] = np.random.default_rng([seed, 2]).random(len(state.tasks))

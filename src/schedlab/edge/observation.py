@@ -32,7 +32,7 @@ def observation_size(platform: Continuum) -> int:
 def observe(
     state: State, task: int, nodes: np.ndarray, idle: float, out: np.ndarray, mask: np.ndarray
 ) -> None:
-    """Fill `out` and the action `mask` for a master with these `nodes`, whose last decision was `idle` s ago."""
+    """Fill `out` and the action `mask` for a master with these `nodes`, which last decided `idle` s ago."""
     for index in range(len(out)):
         out[index] = 0.0
     cluster_part = len(out) - len(state.clusters) - CLUSTER_FEATURES

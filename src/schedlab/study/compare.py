@@ -35,7 +35,7 @@ class Comparison:
 def compare(
     workload: Any, policies: Any, platform: Any = None, *, cpus: int | None = None, **scenarios: Any
 ) -> pd.DataFrame:
-    """The metrics of each policy. `load`, `workflows` and `seeds` make scenarios; the rest is as in `simulate`."""
+    """Metrics by policy. `load`, `workflows` and `seeds` make scenarios; the rest is as in `simulate`."""
     return run_comparison(workload, policies, platform, cpus, Scenarios.checked(scenarios, "compare")).metrics
 
 

@@ -33,7 +33,7 @@ def simulate(
 def bench_for(
     workload: Any, candidates: list[Candidate], platform: Any, cpus: int | None, seed: int = 0
 ) -> Bench:
-    """On the simulator that the built-in policies belong to; else that of the platform, or of the file."""
+    """On the simulator of the built-in policies; else that of the platform, or of the file."""
     table = _as_table(workload)
     platform = None if platform is None else load_platform(platform)
     named = {candidate.simulator: candidate.name for candidate in candidates if candidate.simulator}

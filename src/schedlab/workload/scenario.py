@@ -14,6 +14,8 @@ SERVICE_UP_TO_CORES = np.array([0.5, 1, 4, 16, 64])
 SERVICE_CPU = np.array([0.5, 1, 2, 4, 8, 16])
 SERVICE_MEMORY = np.array([1.0, 2, 6, 8, 12, 32])
 LONGEST_TASK = 3600  # s
+# Where each part of a trace begins and ends, as fractions of its workflows in order of arrival.
+TRAINING, VALIDATION, EVALUATION = (0.0, 0.35), (0.35, 0.5), (0.5, 1.0)
 BLOCK = 100  # consecutive workflows that are drawn together, to keep the trace's bursts
 
 
