@@ -38,11 +38,7 @@ def decider(network: onnxruntime.InferenceSession, arrays: Mapping[str, np.ndarr
     ):
         for entry in entries:
             array = arrays[entry.name]
-            if array.size != np.prod(entry.shape):
-                raise InputError(
-                    f"the network's {entry.name} has the shape {entry.shape}, which its card denies"
-                )
-            bind(entry.name, "cpu", 0, array.dtype, entry.shape, array.ctypes.data)
+            bind(entry.name, "cpu", 0, array.dtype, array.shape, array.ctypes.data)
     decide = partial(network.run_with_iobinding, binding)
     decide.__dict__["arrays"] = arrays  # the binding holds only their addresses
     return decide

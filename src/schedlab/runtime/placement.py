@@ -10,6 +10,7 @@ from schedlab.base.errors import InputError
 from schedlab.edge.episodes import OVER, Buffers, Episodes, linearize
 from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import finished_schedule
+from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import Card, read_card
 from schedlab.runtime.network import decider, open_network
@@ -25,11 +26,7 @@ class LearnedPlacement(Scheduler):
         card = read_card(self.folder)
         self._check_platform(card, platform)
         state = linearize(new_state(workload, platform, seed), card.order, seed)
-        episodes = Episodes([state], platform)
-        decide, cluster = masters(self.folder, card, episodes.buffers), episodes.buffers.cluster.data
-        while cluster[0] != OVER:
-            decide[cluster[0]]()
-            episodes.step()
+        dispatch(state, platform, self.folder, card)
         return finished_schedule(workload, state)
 
     def _check_platform(self, card: Card, platform: Continuum) -> None:
@@ -45,6 +42,14 @@ class LearnedPlacement(Scheduler):
             )
 
 
+def dispatch(state: State, platform: Continuum, folder: Path, card: Card) -> None:
+    episodes = Episodes([state], platform)
+    decide, cluster = masters(folder, card, episodes.buffers), episodes.buffers.cluster.data
+    while cluster[0] != OVER:
+        decide[cluster[0]]()
+        episodes.step()
+
+
 def same_layout(one: Continuum, other: Continuum) -> bool:
     """Whether the two have the same actions and observations."""
     return np.array_equal(one.sites, other.sites) and one.services == other.services
@@ -54,7 +59,7 @@ def masters(folder: Path, card: Card, buffers: Buffers) -> list[Callable[[], Non
     """For each cluster, a call that turns the observation in `buffers` into scores, with its own history."""
     network = open_network(folder)
     arrays = {
-        "return_to_go": np.array([card.return_to_go], np.float32),
+        "return_to_go": np.array([[card.return_to_go]], np.float32),
         "observation": buffers.observation,
         "previous_action": buffers.previous_action,
         "logits": buffers.scores,

@@ -28,6 +28,11 @@ class DosStudy(Settings):
             yield "load", self.sweep_workflows, load
 
 
+class LatencySettings(Settings):
+    decisions: PositiveInt = 500  # timed for each model, method and scale
+    turns: PositiveInt = 10  # that they are spread over
+
+
 def benches(
     table: pd.DataFrame, platform: Continuum, study: DosStudy, seed: int
 ) -> Iterator[tuple[dict, EdgeBench]]:

@@ -7,11 +7,12 @@ import pandas as pd
 
 from schedlab.base.errors import InputError
 from schedlab.edge.metrics import lower_bound, metrics
+from schedlab.edge.scenarios import trace_on
 from schedlab.platforms.files import continuum_for
 from schedlab.schedule.validate_edge import validate
 from schedlab.study.bench import Bench
 from schedlab.workload.origin import Origin
-from schedlab.workload.scenario import Trace, part, with_services
+from schedlab.workload.scenario import Trace, with_services
 from schedlab.workload.table import Workload
 
 
@@ -33,5 +34,4 @@ class EdgeBench(Bench):
         return metrics(self.workload, self.platform, schedule, self.lower_bound)
 
     def trace(self, start: float, end: float) -> Trace:
-        workload = Workload(part(self.workload, start, end))
-        return Trace(workload, self.platform.power, self.platform.demands(workload)[0])
+        return trace_on(self.workload, self.platform, start, end)

@@ -1,0 +1,63 @@
+"""A decision as the paper makes it, in eager torch on the full window. It is only timed, never deployed."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from schedlab.edge.episodes import Buffers
+from schedlab.learn.dt import DecisionTransformer
+from schedlab.learn.expert import actor_critic
+from schedlab.learn.export import load_weights
+from schedlab.learn.sequence import SequenceModel
+from schedlab.learn.settings import DtSettings, ModelSettings, UdcSettings
+from schedlab.learn.udc import Udc
+from schedlab.runtime.model_folder import Card
+
+
+def eager_masters(folder: Path, card: Card, buffers: Buffers) -> list[Callable[[], None]]:
+    """The counterpart of `runtime.placement.masters`, and it gives the same scores."""
+    if card.policy == "ac":
+        expert = actor_critic(card.platform, card.settings["expert"]["width"])
+        load_weights(expert, folder)
+        return [_actor(actor.eval(), buffers) for actor in expert["actors"].actors]  # type: ignore[union-attr]
+    model, sizes = (
+        ModelSettings(**card.settings["model"]),
+        (buffers.observation.shape[1], buffers.scores.shape[1]),
+    )
+    student: SequenceModel
+    if card.policy == "dt":
+        student = DecisionTransformer(*sizes, model, DtSettings(**card.settings["architecture"]))
+    else:
+        student = Udc(*sizes, model, UdcSettings(**card.settings["architecture"]))
+    load_weights(student, folder)
+    return [_student(student.eval(), card, model.context, buffers) for _ in range(card.platform.clusters)]
+
+
+def _actor(actor: nn.Module, buffers: Buffers) -> Callable[[], None]:
+    observation, scores = torch.from_numpy(buffers.observation), torch.from_numpy(buffers.scores)
+
+    @torch.inference_mode()
+    def decide() -> None:
+        scores.copy_(actor(observation))
+
+    return decide
+
+
+def _student(student: SequenceModel, card: Card, context: int, buffers: Buffers) -> Callable[[], None]:
+    returns = torch.full((1, context, 1), card.return_to_go)
+    observations = torch.zeros(1, context, buffers.observation.shape[1])
+    actions = torch.full((1, context), buffers.scores.shape[1])
+    histories = [
+        (observations.numpy()[0], buffers.observation),
+        (actions.numpy()[0], buffers.previous_action),
+    ]
+
+    @torch.inference_mode()
+    def decide() -> None:
+        for history, newest in histories:
+            history[:-1], history[-1:] = history[1:], newest
+        buffers.scores[:] = student(returns, observations, actions)[0][:, -1].numpy()
+
+    return decide

@@ -1,0 +1,45 @@
+"""Unified Decision Convolution (DOS, section 4.4): one token per step, through gated causal convolutions."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from schedlab.learn.sequence import SequenceModel, feed_forward
+from schedlab.learn.settings import ModelSettings, UdcSettings
+
+
+class Udc(SequenceModel):
+    def __init__(self, features: int, actions: int, model: ModelSettings, architecture: UdcSettings) -> None:
+        super().__init__(features, actions, model, architecture)
+        self.gate = nn.Linear(model.width, model.width)
+        self.blocks = nn.ModuleList(
+            GatedConvolution(model.width, architecture.kernel) for _ in range(model.layers)
+        )
+
+    def tokenize(self, triplets: Tensor) -> Tensor:
+        """Triplet-to-unary encoding."""
+        return (triplets * self.gate(triplets).sigmoid()).sum(dim=-2)
+
+
+class GatedConvolution(nn.Module):
+    def __init__(self, width: int, kernel: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.value, self.gate, self.out = (nn.Linear(width, width) for _ in range(3))
+        self.taps = nn.Parameter(
+            torch.randn(kernel, width) * 0.02 + torch.eye(kernel)[:, -1:]
+        )  # oldest first
+        self.feed_forward = feed_forward(width)
+        self.cache_shape = (kernel - 1, width)
+
+    def forward(self, tokens: Tensor, cache: Tensor | None) -> tuple[Tensor, Tensor | None]:
+        normed = self.norm(tokens)
+        value = self.value(normed)
+        if cache is None:  # [batch, steps, width]
+            padded = functional.pad(value.mT, (len(self.taps) - 1, 0))
+            mixed = functional.conv1d(padded, self.taps.T[:, None], groups=value.shape[-1]).mT
+        else:  # for one step, a multiply and a sum run twice as fast as a convolution
+            window = torch.cat([cache, value])
+            mixed, cache = (window * self.taps).sum(dim=0, keepdim=True), window[1:]
+        tokens = tokens + self.out(mixed * self.gate(normed).sigmoid())
+        return tokens + self.feed_forward(tokens), cache
