@@ -1,7 +1,9 @@
 """The DAG workflows in `batch_task.csv` of Alibaba's cluster-trace-v2018."""
 
-import re
+import csv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from schedlab.workload.delimited import HEAD, Layout, column_name, find_header, 
 from schedlab.workload.graph import Graph, build_graph
 from schedlab.workload.logs import nothing_left, occurring, sift
 from schedlab.workload.origin import Origin
-from schedlab.workload.source import read_bytes
+from schedlab.workload.source import map_bytes
 from schedlab.workload.table import list_column
 
 _WORD = pa.dictionary(pa.int32(), pa.string())
@@ -32,11 +34,12 @@ COLUMNS = {
 }
 NAME_LENGTH = 50  # the trace cuts task names here
 SYNTHETIC = "synthetic"  # the task_type of generated rows
+_TITLE_LINES = 50
 _NUMBERED = r"^[A-Za-z]+[0-9]+(_|$)"
 
 
 class Names(NamedTuple):
-    """What each distinct task name says. Keys stand for the numbers by which a job's tasks name each other."""
+    """What each distinct task name says. Keys stand for the numbers by which tasks name each other."""
 
     key: np.ndarray
     first_parent: np.ndarray
@@ -47,16 +50,15 @@ def read_alibaba(path: Path, cpus: float | None = None) -> pd.DataFrame:
     """The jobs that have an edge, by submit time, with their rows in the order of the file."""
     rows = _parse(path)
     synthetic = _equals(rows["task_type"], SYNTHETIC).any()
-    job, job_names = _number_jobs(rows["job_name"])
-    name = rows["task_name"].combine_chunks()
     start, end = rows["start_time"].to_numpy(), rows["end_time"].to_numpy()
     cores = rows["plan_cpu"].to_numpy() / 100 * rows["instance_num"].to_numpy()
-    sound, left_out = sift(
-        {
-            reason: _any(job, faulty, len(job_names))
-            for reason, faulty in _faults(rows, start, end, cores).items()
-        }
-    )
+    with ThreadPoolExecutor(1) as beside:  # hashing millions of names takes as long as the rest of this block
+        numbering = beside.submit(_number_jobs, rows["job_name"])
+        name = rows["task_name"].combine_chunks()
+        spellings = pc.utf8_trim_whitespace(name.dictionary)
+        names, faults = _read_names(spellings), _faults(rows, start, end, cores)
+        job, job_names = numbering.result()
+    sound, left_out = sift({reason: _any(job, faulty, len(job_names)) for reason, faulty in faults.items()})
     del rows
     pa.default_memory_pool().release_unused()
 
@@ -65,8 +67,8 @@ def read_alibaba(path: Path, cpus: float | None = None) -> pd.DataFrame:
     jobs = np.flatnonzero(sound)
     jobs = jobs[np.argsort(submit[jobs], kind="stable")]
     first_task, row = _group(job, jobs, len(job_names))
-    name, spellings = name.indices.fill_null(0).to_numpy()[row], name.dictionary
-    graph, faults = _link(first_task, name, _read_names(spellings))
+    name = name.indices.fill_null(0).to_numpy()[row]
+    graph, faults = _link(first_task, name, names)
     kept, unlinked = sift(faults)
     if not kept.any():
         raise nothing_left(path.name, "workflows", left_out | unlinked)
@@ -98,16 +100,8 @@ def read_alibaba(path: Path, cpus: float | None = None) -> pd.DataFrame:
 
 def _parse(path: Path) -> pa.Table:
     """The rows, with or without a header, less the blank ones."""
-    data = read_bytes(path)
-    head = data[:HEAD].decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in head:
-        raise InputError(f"{path.name}: is not UTF-8 text, as Alibaba's trace is")
-    layout = find_header(head, list(COLUMNS)) or Layout(
-        0, sniff(head.lstrip().partition("\n")[0]), list(COLUMNS)
-    )
-    layout = layout._replace(names=[column_name(name) for name in layout.names])
-    if missing := [column for column in COLUMNS if column not in layout.names]:
-        raise InputError(f"{path.name}: needs the columns {', '.join(missing)}")
+    data = map_bytes(path)
+    layout = _find_layout(path, data[:HEAD].decode("utf-8-sig", "replace"))
     rows = parse_rows(path.name, data, layout, COLUMNS)
     if rows["job_name"].null_count:
         # A task of no job may be missing from any, so no workflow could be trusted.
@@ -120,21 +114,38 @@ def _parse(path: Path) -> pa.Table:
     return rows
 
 
+def _find_layout(path: Path, head: str) -> Layout:
+    if "\0" in head:
+        raise InputError(f"{path.name}: is not UTF-8 text, as Alibaba's trace is")
+    lines = head.splitlines() or [""]
+    if layout := find_header("\n".join(lines[:_TITLE_LINES]), list(COLUMNS)):
+        names = [column_name(name) for name in layout.names]
+        if missing := [column for column in COLUMNS if column not in names]:
+            raise InputError(f"{path.name}: needs the columns {', '.join(missing)}")
+        layout = layout._replace(names=names)
+    else:
+        delimiter = sniff("\n".join(lines[:10]))
+        spare = next(csv.reader(lines[:1], delimiter=delimiter))[len(COLUMNS) :].count(
+            ""
+        )  # after a last comma
+        layout = Layout(0, delimiter, [*COLUMNS, *[""] * spare])
+    return layout._replace(decimal="," if layout.delimiter == ";" and "," in head.partition("\n")[2] else ".")
+
+
 def _equals(column: pa.ChunkedArray, word: str) -> np.ndarray:
-    words = column.combine_chunks()
-    return (
-        pc.equal(pc.utf8_trim_whitespace(words.dictionary), word)
-        .take(words.indices)
-        .fill_null(False)
-        .to_numpy(False)
-    )
+    matches = []
+    for words in column.chunks:
+        spelt_so = [spelling.strip() == word for spelling in words.dictionary.to_pylist()]
+        matches.append(np.array([*spelt_so, False])[words.indices.fill_null(-1).to_numpy()])
+    return np.concatenate(matches)
 
 
 def _number_jobs(names: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Each row's job, numbered by first row, and each job's name. Adjacent rows are hashed only once."""
-    runs = pc.run_end_encode(names.combine_chunks())
-    jobs = runs.values.dictionary_encode()
-    return np.repeat(jobs.indices.to_numpy(), np.diff(runs.run_ends.to_numpy(), prepend=0)), jobs.dictionary
+    runs = [pc.run_end_encode(chunk) for chunk in names.chunks]
+    jobs = pc.ascii_trim_whitespace(pa.concat_arrays([run.values for run in runs])).dictionary_encode()
+    lengths = np.concatenate([np.diff(run.run_ends.to_numpy(), prepend=0) for run in runs])
+    return np.repeat(jobs.indices.to_numpy(), lengths), jobs.dictionary
 
 
 def _faults(rows: pa.Table, start: np.ndarray, end: np.ndarray, cores: np.ndarray) -> dict[str, np.ndarray]:
@@ -155,7 +166,6 @@ def _any(job: np.ndarray, faulty: np.ndarray, jobs: int) -> np.ndarray:
 def _read_names(spellings: pa.Array) -> Names:
     """`M5_3_4` is task 5, after tasks 3 and 4. Any other kind of name is its own key, and has no parents."""
     key, counts = np.arange(len(spellings)), np.zeros(len(spellings), np.int64)
-    spellings = pc.utf8_trim_whitespace(spellings)
     numbered = np.flatnonzero(pc.match_substring_regex(spellings, _NUMBERED))
     keys: dict[str, int] = {}
     parent_key: list[int] = []
@@ -167,7 +177,7 @@ def _read_names(spellings: pa.Array) -> Names:
         own, *parts = name.split("_")
         whole_parts = parts[:-1] if len(name) == NAME_LENGTH else parts
         parents = dict.fromkeys(key_of(part) for part in whole_parts if part.isdigit())
-        key[index], counts[index] = key_of(re.sub(r"\D", "", own)), len(parents)
+        key[index], counts[index] = key_of(own.lstrip(ascii_letters)), len(parents)
         parent_key += parents
     return Names(key, np.append(0, counts.cumsum()), np.array(parent_key, np.int64))
 

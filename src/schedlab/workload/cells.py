@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 
 import pandas as pd
 import pyarrow as pa
@@ -11,18 +12,25 @@ from schedlab.base.errors import InputError
 
 Fault = Callable[[int, str], InputError]  # the error for a problem in the row of that index
 
-_SPACERS = "[ '\u2019\xa0\u202f]"  # between thousands, in some countries
-_DURATION = r"^(?:(?P<d>\d+)(?:-| days?,? ))?(?:(?P<h>\d+):)?(?P<m>\d+):(?P<s>\d+(?:\.\d+)?)$"
+_DURATION = r"^(?:(?P<d>[0-9]+)(?:-| days?,? ))?(?:(?P<h>[0-9]+):)?(?P<m>[0-9]+):(?P<s>[0-9]+(?:\.[0-9]+)?)$"
+
+
+def _grouping(decimal: str) -> str:
+    """What may stand between thousands."""
+    return "[ '\u2019\xa0\u202f" + ("," if decimal == "." else ".") + "]"
 
 
 def _number_pattern(decimal: str) -> str:
-    groups = f"(?:[{',' if decimal == '.' else '.'}]|{_SPACERS})"
-    return rf"[-+]?(?:[1-9]\d{{0,2}}(?:{groups}\d{{3}})+|\d*)(?:[{decimal}]\d*)?(?:[eE][-+]?\d+)?"
+    grouped = "[1-9][0-9]{0,2}(?:" + _grouping(decimal) + "[0-9]{3})+"
+    return f"[-+]?(?:{grouped}|[0-9]*)(?:[{decimal}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
 
 
 def decimal_mark(columns: list[pd.Series], delimiter: str, fault: Fault) -> str:
     """The decimal mark of a file's numbers. One that could as well group thousands is an error."""
-    marked = pd.concat([column[column.str.contains("[.,]")] for column in columns])
+    cells = pd.concat(columns)
+    if delimiter != ";" and not cells.str.contains(",", regex=False).any():
+        return "."
+    marked = cells[cells.str.contains("[.,]")]
     by_point, by_comma = (marked.str.fullmatch(_number_pattern(mark)) for mark in ".,")
     if (by_point & ~by_comma).any():
         return "."
@@ -38,11 +46,11 @@ def decimal_mark(columns: list[pd.Series], delimiter: str, fault: Fault) -> str:
 
 def numbers(cells: pd.Series, decimal: str = ".") -> pd.Series:
     """Floats, and NaN for whatever is not a number."""
-    cells = cells.where(cells.str.fullmatch(_number_pattern(decimal)) & cells.str.contains(r"^[^eE]*\d"))
-    if decimal == "," or cells.str.contains(f",|{_SPACERS}").any():
-        cells = cells.str.replace(f"[{',' if decimal == '.' else '.'}]|{_SPACERS}", "", regex=True)
-        cells = cells.str.replace(",", ".")
-    return _floats(cells)
+    if decimal == ".":
+        with suppress(pa.ArrowInvalid):
+            return _floats(cells)
+    cells = cells.where(cells.str.fullmatch(_number_pattern(decimal)) & cells.str.contains("^[^eE]*[0-9]"))
+    return _floats(cells.str.replace(_grouping(decimal), "", regex=True).str.replace(",", "."))
 
 
 def durations(cells: pd.Series) -> pd.Series:
@@ -57,7 +65,7 @@ def extract(cells: pd.Series, pattern: str) -> pd.DataFrame:
 
 
 def dates(cells: pd.Series, fault: Fault) -> pd.Series:
-    """Seconds since the earliest date, and NaN for whatever is not one. Day and month must not be in doubt."""
+    """Seconds since the earliest date, and NaN for anything else. Day and month must not be in doubt."""
     readings = [pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")]
     if readings[0].isna().all():
         with warnings.catch_warnings(action="ignore"):  # pandas warns when only the other order fits
@@ -76,10 +84,10 @@ def dates(cells: pd.Series, fault: Fault) -> pd.Series:
 
 
 def labels(cells: pd.Series) -> pd.Series:
-    """Integers where every cell is one, so that `7` and `7.0` agree, and otherwise text, so that `007` stays."""
-    if not cells.dropna().str.fullmatch(r"(0|-?[1-9]\d{0,17})([.,]0)?").all():
+    """Integers where every cell is one, so that `7` and `7.0` agree. Otherwise text: `007` stays."""
+    if not cells.dropna().str.fullmatch("(0|-?[1-9][0-9]{0,17})([.,]0)?").all():
         return cells
-    integers = cells.str.replace(r"[.,]0$", "", regex=True).astype("int64[pyarrow]")
+    integers = cells.str.removesuffix(".0").str.removesuffix(",0").astype("int64[pyarrow]")
     return integers.astype("Int64" if cells.hasnans else "int64")
 
 

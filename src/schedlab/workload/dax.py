@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 
 from schedlab.base.errors import InputError
-from schedlab.workload.dag import MAX_DOCUMENT_BYTES, MAX_NESTING, Task
+from schedlab.workload.dag import MAX_DOCUMENT_BYTES, MAX_NESTING, Task, check_parts
 from schedlab.workload.source import read_bytes
 
 _JOBS = ("job", "dag", "dax")
@@ -39,11 +39,11 @@ def parse(path: Path) -> list[Task]:
 
 def _top_elements(path: Path) -> Iterator[Element]:
     """The children of the root, one at a time and without their namespace."""
+    data = read_bytes(path, MAX_DOCUMENT_BYTES).lstrip()
+    check_parts(path, data.count(b"<"))
     open_elements: list[Element] = []
     try:
-        for event, element in iterparse(
-            BytesIO(read_bytes(path, MAX_DOCUMENT_BYTES).lstrip()), ("start", "end")
-        ):
+        for event, element in iterparse(BytesIO(data), ("start", "end")):
             if event == "start":
                 element.tag = element.tag.rpartition("}")[2]
                 open_elements.append(element)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from mmap import mmap
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -11,13 +12,14 @@ import pyarrow.csv as arrow_csv
 from schedlab.base.errors import InputError
 
 HEAD = 2**16  # the header is looked for in so many characters
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t;|,"  # the comma last, as it may be a decimal mark
 
 
 class Layout(NamedTuple):
     skipped: int  # lines before the first row
     delimiter: str
     names: list[str]
+    decimal: str = "."
 
 
 def find_header(head: str, required: Sequence[str]) -> Layout | None:
@@ -39,21 +41,20 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s-]+", "_", heading.strip()).lower()
 
 
-def sniff(line: str) -> str:
-    """The delimiter of a line."""
+def sniff(lines: str) -> str:
+    """The delimiter of a few lines."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_DELIMITERS)
     try:
-        return csv.Sniffer().sniff(line[:2000], _DELIMITERS).delimiter
+        return sniffer.sniff(lines[:2000], _DELIMITERS).delimiter
     except csv.Error:  # a single cell
         return ","
 
 
-def parse_rows(name: str, data: bytes, layout: Layout, types: dict[str, pa.DataType]) -> pa.Table:
+def parse_rows(name: str, data: bytes | mmap, layout: Layout, types: dict[str, pa.DataType]) -> pa.Table:
     """The columns that `types` names. Empty cells are null, and empty lines are rows of them."""
 
-    def skip_blank(row: arrow_csv.InvalidRow) -> str:
-        return "error" if row.text.strip(f" \t\xa0\x1a{layout.delimiter}") else "skip"
-
-    def parse(use_threads: bool) -> pa.Table:
+    def parse(data: bytes | mmap, use_threads: bool) -> pa.Table:
         return arrow_csv.read_csv(
             pa.BufferReader(data),
             arrow_csv.ReadOptions(
@@ -61,20 +62,24 @@ def parse_rows(name: str, data: bytes, layout: Layout, types: dict[str, pa.DataT
             ),
             arrow_csv.ParseOptions(
                 delimiter=layout.delimiter,
-                newlines_in_values=b'"' in data,
+                newlines_in_values=data.find(b'"') >= 0,
                 ignore_empty_lines=False,
-                invalid_row_handler=None if use_threads else skip_blank,
             ),
             arrow_csv.ConvertOptions(
-                column_types=types, include_columns=list(types), null_values=[""], strings_can_be_null=True
+                column_types=types,
+                include_columns=list(types),
+                null_values=[""],
+                strings_can_be_null=True,
+                decimal_point=layout.decimal,
             ),
         )
 
     try:
         try:
-            return parse(use_threads=True)
-        except pa.ArrowInvalid:  # only a single thread knows which line it is on
-            return parse(use_threads=False)
+            return parse(data, use_threads=True)
+        except pa.ArrowInvalid:  # blank lines may be to blame, and only a single thread knows which line is
+            blank = f"(?m)^[ \t\x1a{layout.delimiter}]+(?=\r?$)".encode()
+            return parse(re.sub(blank, b"", data), use_threads=False)
     except pa.ArrowInvalid as error:
         raise InputError(f"{name}: {_reword(str(error), layout)}") from None
 

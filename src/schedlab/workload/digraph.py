@@ -10,7 +10,7 @@ from schedlab.workload.table import Workload
 
 
 def from_networkx(graph: nx.DiGraph) -> pd.DataFrame:
-    """A task per node, whose attributes become columns. An edge goes from parent to child, and may have `bytes`.
+    """A task per node, whose attributes become columns. Edges go from parent to child, and may have `bytes`.
 
     Every node needs `runtime`. By default `submit` is 0 and `cpu` is 1.
     """

@@ -1,6 +1,8 @@
 """The rules that turn the records of any batch system's log into jobs."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import SupportsInt
 
 import numpy as np
 import pandas as pd
@@ -19,7 +21,7 @@ def sift(faults: dict[str, np.ndarray]) -> tuple[np.ndarray, dict[str, int]]:
     return kept, occurring(left_out)
 
 
-def occurring(counts: dict[str, int]) -> dict[str, int]:
+def occurring(counts: Mapping[str, SupportsInt]) -> dict[str, int]:
     """The counts that are not zero, as plain integers."""
     return {reason: int(count) for reason, count in counts.items() if count}
 

@@ -1,5 +1,6 @@
 """Slurm's accounting records, as `sacct -P` prints them."""
 
+import csv
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,10 @@ class _Records:
         ]  # logs get joined
         if lines.empty:
             raise nothing_left(self.name, "jobs", {})
-        rows = pc.split_pattern(pa.chunked_array(pa.array(lines)).combine_chunks(), layout.delimiter)
+        if layout.delimiter == "|" and '"' not in header:
+            rows = pc.split_pattern(pa.array(lines.to_numpy()), "|")
+        else:  # saved again by a spreadsheet, which quotes where Slurm does not
+            rows = pa.array([next(csv.reader([line], delimiter=layout.delimiter)) for line in lines])
         self.lines, self._cells, self._first = lines.index, rows.values, rows.offsets.to_numpy()[:-1]
         self._extra = rows.value_lengths().to_numpy() - len(self.names)
         self._spill = np.full(len(lines), len(self.names))
@@ -110,7 +114,7 @@ class _Records:
         return layout
 
     def _place_extra_cells(self) -> None:
-        """Slurm does not escape a `|` in free text. It is in the first such column that leaves the row sound."""
+        """Slurm does not escape a `|` in free text. Put it in the first such column that makes sense."""
         unplaced = self._extra != 0
         free = [self.names.index(name) for name in _FREE_TEXT if name in self.names]
         for place in free if self._extra.min() >= 0 else []:

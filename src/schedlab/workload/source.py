@@ -1,17 +1,26 @@
 """The content of a file, unpacked in memory and within limits."""
 
 import gzip
+import math
 import tarfile
+import unicodedata
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from io import BufferedIOBase, BytesIO
+from mmap import ACCESS_READ, mmap
 from pathlib import Path, PurePosixPath
+
+import numpy as np
 
 from schedlab.base.errors import InputError
 
 MIB = 2**20
 MAX_BYTES = 2000 * MIB  # Alibaba's whole trace is under 1,000 MiB
+MAX_LINES = 30_000_000  # and has 14.3 million
 MAX_EXPANSION = 200  # traces pack about tenfold, and a bomb a thousandfold
 ALWAYS_UNPACKED = 32 * MIB
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DOCUMENT_SUFFIXES = {".json": "wfformat", ".xml": "dax", ".dax": "dax"}
 
 
@@ -26,11 +35,11 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         if (size := path.stat().st_size) > limit:
             raise _too_large(path, limit)
-        if name.endswith((".gz", ".tgz")):
-            with gzip.open(path) as stream:
-                data = _unpack(path, stream, min(limit, max(ALWAYS_UNPACKED, MAX_EXPANSION * size)))
-        else:
-            data = path.read_bytes()
+        with path.open("rb") as file:
+            if name.endswith((".gz", ".tgz")):
+                data = _drain(path, gzip.GzipFile(fileobj=file), lambda: min(limit, _unpacked_limit(file)))
+            else:  # a pipe has no size to check beforehand
+                data = file.read() if size else _drain(path, file, lambda: limit)
         if data and name.endswith((".tar.gz", ".tgz", ".tar")):
             data = _only_member(path, data)
     except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError) as error:
@@ -43,21 +52,45 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return data
 
 
+def map_bytes(path: Path) -> bytes | mmap:
+    """The bytes of a text file. A large plain one is mapped rather than copied."""
+    if path.suffix.lower() not in (".gz", ".tgz", ".tar") and 16 * MIB < path.stat().st_size <= MAX_BYTES:
+        with suppress(OSError), path.open("rb") as file:
+            return _within_lines(path, mmap(file.fileno(), 0, access=ACCESS_READ))
+    return _within_lines(path, read_bytes(path))
+
+
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """A file's text, with every line ended by a line feed alone."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    data = read_bytes(path, limit)
+    _within_lines(path, data)
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    text = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
     if text is None:
         raise InputError(f"{path.name}: is not text. Save it as UTF-8, or name its format with --format.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", str(text)).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _unpack(path: Path, stream: BufferedIOBase, limit: int) -> bytes:
+def _within_lines(path: Path, data: bytes | mmap) -> bytes | mmap:
+    codes = np.frombuffer(data, np.uint8)
+    lines = sum(np.count_nonzero(codes[at : at + MIB] == ord("\n")) for at in range(0, len(codes), MIB))
+    if lines > MAX_LINES:
+        raise InputError(f"{path.name}: has more than {MAX_LINES:,} lines, which is the limit. Split it.")
+    return data
+
+
+def _unpacked_limit(packed: BufferedIOBase) -> int:
+    """By the part read so far, so that a bomb is stopped early whatever its size."""
+    return max(ALWAYS_UNPACKED, MAX_EXPANSION * packed.tell())
+
+
+def _drain(path: Path, stream: BufferedIOBase, limit: Callable[[], int]) -> bytes:
     data = BytesIO()
     while block := stream.read(MIB):
-        if data.tell() + len(block) > limit:
-            raise _too_large(path, limit)
+        if data.tell() + len(block) > limit():
+            raise _too_large(path, limit())
         data.write(block)
     return data.getvalue()
 

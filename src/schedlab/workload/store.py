@@ -23,17 +23,18 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
     about = json.dumps({"version": FORMAT_VERSION, "origin": asdict(Origin.of(table))})
     stored = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata({_KEY: about})
     with whole(Path(path)) as draft:
-        pq.write_table(stored, draft)
+        pq.write_table(stored, draft, write_page_checksum=True)
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
     """A Parquet file's columns, unchecked, with the origin that `write_table` stored if it did."""
     try:
-        file = pq.ParquetFile(pa.BufferReader(read_bytes(path)))
+        file = pq.ParquetFile(pa.BufferReader(read_bytes(path)), page_checksum_verification=True)
         _check_size(path, file.metadata)
         origin = _stored_origin(path, file.schema_arrow.metadata or {})
         stored = file.read().replace_schema_metadata()
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as error:
+        stored.validate(full=True)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError, UnicodeError) as error:
         raise InputError(f"{path.name}: is cut short, damaged or not Parquet ({error})") from None
     table = stored.to_pandas(types_mapper=lambda kind: pd.ArrowDtype(kind) if kind.num_fields else None)
     for index, column in enumerate(stored.columns):

@@ -21,7 +21,7 @@ _RARE = 0.002
 
 
 def write_synthetic_trace(path: str | Path, workflows: int, seed: int) -> None:
-    """Write a trace from which a reader extracts just so many workflows, among jobs that it must leave out."""
+    """Write a trace that holds just so many workflows, among jobs that a reader must leave out."""
     if workflows < 1:
         raise InputError(f"a synthetic trace needs at least one workflow, not {workflows}")
     rng = np.random.default_rng(seed)

@@ -15,6 +15,7 @@ from scipy.special import ndtri
 from schedlab.workload import synthetic_model as synthetic
 from schedlab.workload.alibaba import read_alibaba
 from schedlab.workload.graph import build_graph, remaining_critical_path
+from schedlab.workload.origin import Origin
 from schedlab.workload.synthetic_model import Model, Tasks, size_class
 from schedlab.workload.table import Workload
 
@@ -25,14 +26,11 @@ _ROUNDS, _DRAWN_WORKFLOWS = 12, 50_000
 
 def fit(table: pd.DataFrame) -> Model:
     """The model of a table from `read_alibaba`."""
-    workload = Workload(table)
-    real = Tasks(
-        workload.workflow, workload.runtime, workload.cpu, workload.graph.parent, workload.graph.child
-    )
+    real = as_tasks(table)
     shape = shapes(real)
     kind, role = size_class(shape["size"].to_numpy()), _has_parents(real)
     branching = [shape[(kind == index) & ~shape["chain"]] for index in range(len(synthetic.SIZE_CLASSES))]
-    left_out = workload.origin.left_out
+    left_out = Origin.of(table).left_out
     clump, burst, burst_seconds = _fit_arrivals()
     model = Model(
         size=_shares(shape["size"], synthetic.SIZES),
@@ -51,6 +49,13 @@ def fit(table: pd.DataFrame) -> Model:
         burst_seconds=burst_seconds,
     )
     return _fit_copula(model, real, shape["size"].to_numpy())
+
+
+def as_tasks(table: pd.DataFrame) -> Tasks:
+    workload = Workload(table)
+    return Tasks(
+        workload.workflow, workload.runtime, workload.cpu, workload.graph.parent, workload.graph.child
+    )
 
 
 def shapes(tasks: Tasks) -> pd.DataFrame:
@@ -84,7 +89,7 @@ def _extra_edges(shape: pd.DataFrame) -> float:
 def _fit_copula(model: Model, real: Tasks, sizes: np.ndarray) -> Model:
     """Adjust the copula until its draws have the real moments.
 
-    The moments cannot just be copied: a third of the values tie at 1 s or one core, which weakens correlations.
+    They cannot just be copied: a third of the values tie at 1 s or one core, which weakens correlations.
     """
     target = _moments(real)
     sizes = np.resize(sizes, max(_DRAWN_WORKFLOWS, len(sizes)))
@@ -105,7 +110,7 @@ def _fit_copula(model: Model, real: Tasks, sizes: np.ndarray) -> Model:
 
 
 def _moments(tasks: Tasks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Of the normal scores of runtime and demand: size classes' means, and covariance between and within jobs."""
+    """Of runtime's and demand's normal scores: means by size, and covariance between and within jobs."""
     by_role = pd.DataFrame({"runtime": tasks.runtime, "cpu": tasks.cpu}).groupby(_has_parents(tasks))
     scores = ndtri((by_role.rank() - 0.5) / by_role.transform("count"))
     sizes = np.bincount(tasks.job)

@@ -85,7 +85,7 @@ def _groups(members: int, mean_size: float, rng: np.random.Generator) -> np.ndar
 def _draw_edges(
     model: Model, sizes: np.ndarray, job: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Most real workflows are trees that join towards one last task: draw levels, and deal out children in turn."""
+    """Most real workflows are trees that join in one last task: draw levels, and deal out the children."""
     kind = size_class(sizes)
     depth = np.minimum(_quantile_by(kind, DEPTHS, model.depth, rng.random(len(sizes))), sizes - 1)
     chain = (sizes <= 2) | (rng.random(len(sizes)) < np.array(model.chain_share)[kind])

@@ -1,16 +1,18 @@
 """WfFormat, the JSON schema of WfCommons, versions 1.4 to 1.6."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from schedlab.base.errors import InputError
-from schedlab.workload.dag import MAX_DOCUMENT_BYTES, Task
+from schedlab.workload.dag import MAX_DOCUMENT_BYTES, Task, check_parts
 from schedlab.workload.source import read_text
 
 VERSIONS = ("1.4", "1.5", "1.6")
+_Item = TypeVar("_Item")
+_List = Annotated[list[_Item], FailFast()]  # one error is reported, so no more are gathered
 
 
 class _Part(BaseModel):
@@ -30,21 +32,21 @@ class _File(_Part):
 
 class _Task(_Part):
     id: str = ""
-    parents: list[str] = []
-    children: list[str] = []
-    input_files: list[str] = []
-    output_files: list[str] = []
+    parents: _List[str] = []
+    children: _List[str] = []
+    input_files: _List[str] = []
+    output_files: _List[str] = []
     runtime_in_seconds: float | None = None
     core_count: float | None = None
     # Version 1.4:
     name: str = ""
     cores: float | None = None
-    files: list[_File] = []
+    files: _List[_File] = []
 
 
 class _Section(_Part):
-    tasks: list[_Task] = []
-    files: list[_File] = []
+    tasks: _List[_Task] = []
+    files: _List[_File] = []
 
 
 class _Workflow(_Section):
@@ -59,8 +61,10 @@ class _Instance(_Part):
 
 def parse(path: Path) -> list[Task]:
     """The tasks of an instance. An edge may be declared at either of its ends."""
+    text = read_text(path, MAX_DOCUMENT_BYTES)
+    check_parts(path, text.count("{"))
     try:
-        instance = _Instance.model_validate_json(read_text(path, MAX_DOCUMENT_BYTES))
+        instance = _Instance.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         place = ".".join(map(str, fault["loc"]))
