@@ -10,6 +10,7 @@ BATCH: dict[str, str] = {
     "saf": "schedlab.batch.policies.saf:Saf",
     "multifactor": "schedlab.batch.policies.multifactor:Multifactor",
     "prioris": "schedlab.batch.policies.prioris:Prioris",
+    "prioris_plus": "schedlab.batch.policies.prioris_plus:PriorisPlus",
     "fcfs_blind_1": "schedlab.batch.policies.fcfs_blind:FcfsBlindOne",
     "fcfs_blind_2": "schedlab.batch.policies.fcfs_blind:FcfsBlindTwo",
     "sjf_blind": "schedlab.batch.policies.sjf_blind:SjfBlind",

@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import PositiveInt
 
 from schedlab.base.compiled import step
+from schedlab.batch.hole import limit_hole, open_hole
 from schedlab.batch.plan import Plan, empty_plan, follow_plan
-from schedlab.batch.queue import Queue, add, empty_queue, first_fit, head, remove, set_step
+from schedlab.batch.queue import Queue, add, empty_queue, first_fit, head, remove
 from schedlab.batch.simulator import Simulation, commit, fits, newly_ready, within
 from schedlab.batch.tree import NONE
 from schedlab.schedule.scheduler import Scheduler
@@ -81,12 +82,10 @@ def _next_to_start(sim: Simulation, queue: Queue, rule: Rule, pool: int, blocked
         return head(queue, pool)
     if rule.plans or not rule.passes:
         return NONE
-    set_step(rule.hole, 0, sim.free[pool], np.inf)
+    open_hole(rule.hole, sim.free[pool])
     if rule.reserves:
-        seconds = shadow(sim, blocked, rule.spare)
-        set_step(rule.hole, 0, sim.free[pool], seconds)
-        set_step(rule.hole, 1, rule.spare, np.inf)
-    return first_fit(rule.fillers, pool, rule.hole)
+        limit_hole(rule.hole, shadow(sim, blocked, rule.spare), rule.spare)
+    return first_fit(rule.fillers, pool, rule.hole, False)
 
 
 @step

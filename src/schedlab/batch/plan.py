@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from schedlab.base.compiled import step
-from schedlab.batch.queue import Queue, add_at, first_fit, head, remove, set_step
+from schedlab.batch.hole import limit_hole, open_hole
+from schedlab.batch.queue import Queue, add_at, first_fit, head, remove
 from schedlab.batch.simulator import Simulation, commit, fits, within
 from schedlab.batch.tree import NONE
 from schedlab.platforms.timeline import Timeline, clear, earliest_fit, empty_timeline, reserve
@@ -34,7 +35,7 @@ def follow_plan(sim: Simulation, queue: Queue, plan: Plan, pool: int) -> None:
     while reserved < len(plan.reserved):
         if hopeful == NONE:
             _outline_hole(sim, plan, pool)
-            hopeful = first_fit(queue, pool, plan.hole)
+            hopeful = first_fit(queue, pool, plan.hole, False)
             if hopeful == NONE:
                 break
         job = head(queue, pool)
@@ -79,9 +80,8 @@ def _outline_hole(sim: Simulation, plan: Plan, pool: int) -> None:
     """What a job could have from now on, by how long it lasts."""
     hole, timeline, level = plan.hole, plan.timeline, 0
     resources = sim.free.shape[1]
-    set_step(hole, 0, sim.free[pool], np.inf)
+    open_hole(hole, sim.free[pool])
     for index in range(timeline.end[0]):
         if not within(hole[level, :resources], timeline.free[0, :, index]):
-            hole[level, resources] = timeline.time[0, index] if index else -1.0
+            limit_hole(hole, timeline.time[0, index] if index else -1.0, timeline.free[0, :, index])
             level += 1
-            set_step(hole, level, timeline.free[0, :, index], np.inf)

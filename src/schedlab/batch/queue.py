@@ -3,16 +3,14 @@
 Each pool has lanes: for instance one per user. A lane adds its offset to the keys of its jobs, so that a
 policy can reorder whole groups at once. A lane's tree keeps jobs of like shape together, and a search
 passes over each subtree that holds nothing small enough, or nothing earlier than it has found.
-
-A hole is an array [step, dimension] like a staircase. A job fits if its demands are within the first step
-whose last dimension, a time, is at least its estimate. The last step lasts for ever.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from schedlab.base.compiled import kernel, step
+from schedlab.base.compiled import step
+from schedlab.batch.hole import admits
 from schedlab.batch.simulator import Simulation
 from schedlab.batch.tree import NONE, Forest, empty_forest, link, precedes, unlink
 
@@ -33,20 +31,16 @@ class Queue(NamedTuple):
     stack: np.ndarray  # for searches
 
 
-def empty_queue(sim: Simulation, lane_pools: np.ndarray | None = None) -> Queue:
-    """By default with one lane for each pool. Turns follow submission."""
+def empty_queue(
+    sim: Simulation, lane_pools: np.ndarray | None = None, turns: np.ndarray | None = None
+) -> Queue:
+    """By default with one lane for each pool, and with jobs taking turns in the order of submission."""
     lane_pools = np.arange(len(sim.free)) if lane_pools is None else lane_pools
     lanes = np.zeros(len(lane_pools), LANE)
     lanes["stretch"], lanes["pool"] = 1, lane_pools
     forest = empty_forest(np.column_stack([sim.demand, sim.jobs["estimate"]]), len(lanes))
-    _number(forest, sim.submitted)
+    forest.nodes["turn"][sim.submitted if turns is None else turns] = np.arange(len(sim.jobs))
     return Queue(forest, lanes, np.full(len(sim.free), NONE), np.empty(len(sim.jobs) + 1, np.int64))
-
-
-@kernel
-def _number(forest: Forest, submitted: np.ndarray) -> None:
-    for turn, job in enumerate(submitted):
-        forest.nodes[job].turn = turn
 
 
 @step
@@ -92,11 +86,11 @@ def head(queue: Queue, pool: int) -> int:
 
 
 @step
-def first_fit(queue: Queue, pool: int, hole: np.ndarray) -> int:
-    """The first job of a pool that fits a hole, or NONE."""
+def first_fit(queue: Queue, pool: int, hole: np.ndarray, corrected: bool) -> int:
+    """The first job of a pool that fits a hole, or NONE. Estimates may be corrected by their lane's stretch."""
     found, lane = NONE, queue.first_lane[pool]
     while lane != NONE:
-        job = first_fit_in_lane(queue, lane, hole)
+        job = first_fit_in_lane(queue, lane, hole, queue.lanes[lane].stretch if corrected else 1.0)
         if job != NONE and (found == NONE or _goes_before(queue, job, found)):
             found = job
         lane = queue.lanes[lane].next
@@ -104,9 +98,9 @@ def first_fit(queue: Queue, pool: int, hole: np.ndarray) -> int:
 
 
 @step
-def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray) -> int:
+def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray, stretch: float) -> int:
     nodes, needs, least, roots = queue.forest
-    stack, stretch, found = queue.stack, queue.lanes[lane].stretch, NONE
+    stack, found = queue.stack, NONE
     stack[0], depth = roots[lane], 1
     while depth:
         depth -= 1
@@ -123,26 +117,6 @@ def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray) -> int:
         stack[depth], stack[depth + 1] = (node.right, node.left) if left_leads else (node.left, node.right)
         depth += 2
     return found
-
-
-@step
-def admits(hole: np.ndarray, needs: np.ndarray, stretch: float) -> bool:
-    time, level = len(needs) - 1, 0
-    while needs[time] * stretch > hole[level, time]:
-        level += 1
-    for resource in range(time):  # noqa: SIM110 (Numba has no generator expressions)
-        if needs[resource] > hole[level, resource]:
-            return False
-    return True
-
-
-@step
-def set_step(hole: np.ndarray, level: int, room: np.ndarray, seconds: float) -> None:
-    """Let jobs of up to this many seconds have `room`, but no more than shorter jobs may."""
-    for resource in range(len(room)):
-        ceiling = hole[level - 1, resource] if level else np.inf
-        hole[level, resource] = max(0.0, min(room[resource], ceiling))
-    hole[level, len(room)] = seconds
 
 
 @step

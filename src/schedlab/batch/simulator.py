@@ -56,7 +56,7 @@ class Simulation(NamedTuple):
 def advance(sim: Simulation) -> bool:
     """Go to the next instant, and apply its completions and submissions. False if there is none."""
     clock = sim.clock[0]
-    now = _next_instant(sim)
+    now = next_instant(sim)
     if now == np.inf:
         return False
     clock.now, clock.alarm = now, np.inf
@@ -151,7 +151,7 @@ def newly_ready(sim: Simulation) -> range:
 
 
 @step
-def _next_instant(sim: Simulation) -> float:
+def next_instant(sim: Simulation) -> float:
     clock = sim.clock[0]
     if clock.failed and clock.failed + len(sim.jobs) > len(sim.failures):
         return np.inf  # for the caller to make room

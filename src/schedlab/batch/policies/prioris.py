@@ -7,9 +7,10 @@ import pandas as pd
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from schedlab.base.compiled import kernel, step
+from schedlab.batch.hole import admits, open_hole
 from schedlab.batch.line import join, join_tail, move_up
 from schedlab.batch.priority_metric import ByPriorityMetric
-from schedlab.batch.queue import Queue, add, admits, empty_queue, first_fit_in_lane, remove, set_step
+from schedlab.batch.queue import Queue, add, empty_queue, first_fit_in_lane, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, attempt, has_slot, newly_ready, newly_submitted
 from schedlab.batch.tree import NONE, job_at, refresh
@@ -101,7 +102,7 @@ def _serve(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> None:
         for pool in range(len(sim.free)):
             if waiting_first and rules.reservation and state.reserved[pool] == NONE:
                 state.room[:] = np.finfo(np.float64).max
-                state.reserved[pool] = first_fit_in_lane(queue, 2 * pool + 1, state.room)
+                state.reserved[pool] = first_fit_in_lane(queue, 2 * pool + 1, state.room, 1.0)
             _cycle(sim, queue, state, rules, pool, waiting_first)
 
 
@@ -151,7 +152,7 @@ def _cycle(
     sim: Simulation, queue: Queue, state: _State, rules: _Rules, pool: int, waiting_first: bool
 ) -> None:
     """Start the reserved job if it fits, then what fits beside it from one queue and from the other."""
-    set_step(state.room, 0, sim.free[pool], np.inf)
+    open_hole(state.room, sim.free[pool])
     if state.reserved[pool] != NONE and admits(state.room, queue.forest.needs[state.reserved[pool]], 1.0):
         _start(sim, queue, state.reserved[pool])
         state.reserved[pool] = NONE
@@ -160,7 +161,7 @@ def _cycle(
         while has_slot(sim, pool):
             _measure_room(sim, queue, state, pool)
             if waiting or not rules.anti_starvation:
-                job = first_fit_in_lane(queue, 2 * pool + waiting, state.room)
+                job = first_fit_in_lane(queue, 2 * pool + waiting, state.room, 1.0)
             else:
                 job = job_at(queue.forest, 2 * pool, passed)
             if job == NONE:
