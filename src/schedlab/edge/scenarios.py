@@ -6,6 +6,6 @@ from schedlab.workload.table import Workload
 
 
 def trace_on(workload: Workload, platform: Continuum, start: float, end: float) -> Trace:
-    """The part of a workload between two fractions of the way through it, with load measured on `platform`."""
+    """The part of a workload between two fractions of the way through it."""
     kept = Workload(part(workload, start, end))
     return Trace(kept, platform.power, platform.demands(kept)[0])

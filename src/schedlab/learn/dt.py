@@ -1,10 +1,10 @@
-"""The Decision Transformer (Chen et al., 2021), the paper's baseline: three tokens per step, causal attention."""
+"""The paper's baseline, the Decision Transformer (Chen et al., 2021): three tokens per step."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from schedlab.learn.sequence import SequenceModel, feed_forward
+from schedlab.learn.sequence import SequenceModel, feed_forward, residual_out
 from schedlab.learn.settings import DtSettings, ModelSettings
 
 
@@ -17,7 +17,7 @@ class DecisionTransformer(SequenceModel):
         )
 
     def tokenize(self, triplets: Tensor) -> Tensor:
-        return triplets.flatten(-3, -2)
+        return triplets if triplets.dim() == 2 else triplets.flatten(-3, -2)
 
 
 class BandedAttention(nn.Module):
@@ -35,7 +35,7 @@ class BandedAttention(nn.Module):
         self.query, self.key_value, self.out = (
             nn.Linear(width, width),
             nn.Linear(width, 2 * width),
-            nn.Linear(width, width),
+            residual_out(width, width),
         )
         self.position_bias = nn.Parameter(torch.zeros(heads, 3 * back + 3))
         self.feed_forward = feed_forward(width)

@@ -34,7 +34,7 @@ class Critic(nn.Module):
         self.body = mlp(features * (clusters + 1), width, 1)
 
     def forward(self, observation: Tensor, views: Tensor) -> Tensor:
-        """The squashed value of the joined state: the deciding master's view, and the latest of each master."""
+        """The squashed value of the joined state: the deciding master's view, and each one's latest."""
         return self.body(torch.cat([observation, views.flatten(-2)], dim=-1))[..., 0]
 
 

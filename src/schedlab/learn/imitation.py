@@ -37,7 +37,7 @@ def optimizer_for(network: SequenceModel, lr: float) -> torch.optim.Optimizer:
 
 
 class Imitation(lightning.LightningModule):
-    """A step's batch and learning rate follow from its number alone, so a resumed run equals an unbroken one."""
+    """A step's batch and learning rate follow from its number, so a resumed run equals an unbroken one."""
 
     def __init__(
         self, network: SequenceModel, trajectories: Trajectories, model: ModelSettings, seed: int

@@ -28,19 +28,20 @@ class SequenceModel(nn.Module):
         self.head = nn.Sequential(nn.LayerNorm(model.width), nn.Linear(model.width, actions))
 
     def tokenize(self, triplets: Tensor) -> Tensor:
-        """[..., steps, 3, width] to [..., tokens, width]."""
+        """[batch, steps, 3, width] to [batch, tokens, width]; for one step, [3, width] to [tokens, width]."""
         raise NotImplementedError
 
     def forward(
         self, return_to_go: Tensor, observation: Tensor, previous_action: Tensor, *caches: Tensor
     ) -> tuple[Tensor, ...]:
-        """Inputs are [batch, steps, ...], or with caches one step, [1, ...]. Returns logits, then new caches."""
+        """Logits of inputs [batch, steps, ...]; or of one step [1, ...] with caches, and then new caches."""
         embedded = (
             self.embed_action(previous_action),
             self.embed_return(return_to_go),
             self.embed_state(observation),
         )
-        tokens, kept = self.tokenize(torch.stack(embedded, dim=-2)), []
+        triplets = torch.cat(embedded) if caches else torch.stack(embedded, dim=-2)
+        tokens, kept = self.tokenize(triplets), []
         for index, block in enumerate(self.blocks):
             tokens, cache = block(tokens, caches[index] if caches else None)
             kept.append(cache)
@@ -50,7 +51,12 @@ class SequenceModel(nn.Module):
         return [torch.zeros(block.cache_shape) for block in self.blocks]  # type: ignore[arg-type]
 
 
+def residual_out(inputs: int, width: int) -> nn.Linear:
+    """Without a bias, so that onnxruntime adds the residual within the matrix product."""
+    return nn.Linear(inputs, width, bias=False)
+
+
 def feed_forward(width: int) -> nn.Sequential:
     return nn.Sequential(
-        nn.LayerNorm(width), nn.Linear(width, 4 * width), nn.ReLU(), nn.Linear(4 * width, width)
+        nn.LayerNorm(width), nn.Linear(width, 4 * width), nn.ReLU(), residual_out(4 * width, width)
     )

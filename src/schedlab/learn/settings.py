@@ -28,13 +28,15 @@ class ExpertSettings(Episodic):
     episodes: PositiveInt = 64  # stepped together
     workflows: PositiveInt = 500
     loads: Loads = (0.1, 0.3, 0.55, 0.8, 1.1)
-    rounds: PositiveInt = 5  # each has new episodes, and ends with a validation and a checkpoint
-    updates: PositiveInt = 60  # in a round
+    rounds: PositiveInt = 6  # each has new episodes, and ends with a validation and a checkpoint
+    updates: PositiveInt = 100  # in a round
     horizon: PositiveInt = 16  # decisions of each episode in an update
     width: PositiveInt = 64
-    lr: PositiveFloat = 3e-3
-    discount: Annotated[float, Field(ge=0, lt=1)] = 0.5
-    entropy: NonNegativeFloat = 0.02  # its weight at first; it falls to zero with the learning rate
+    lr: PositiveFloat = 2e-3
+    discount: Annotated[float, Field(ge=0, lt=1)] = (
+        0.1  # higher values add the noise of the next task's runtime
+    )
+    entropy: NonNegativeFloat = 0.3  # its weight at first; it falls to zero with the learning rate
     kappa: PositiveFloat = 10.0  # see `edge.reward.Reward` for this and the next three
     phi: float = 0.01
     completion: NonNegativeFloat = 1.0

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from schedlab.learn.sequence import SequenceModel, feed_forward
+from schedlab.learn.sequence import SequenceModel, feed_forward, residual_out
 from schedlab.learn.settings import ModelSettings, UdcSettings
 
 
@@ -18,14 +18,15 @@ class Udc(SequenceModel):
 
     def tokenize(self, triplets: Tensor) -> Tensor:
         """Triplet-to-unary encoding."""
-        return (triplets * self.gate(triplets).sigmoid()).sum(dim=-2)
+        return (triplets * self.gate(triplets).sigmoid()).sum(dim=-2, keepdim=triplets.dim() == 2)
 
 
 class GatedConvolution(nn.Module):
     def __init__(self, width: int, kernel: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
-        self.value, self.gate, self.out = (nn.Linear(width, width) for _ in range(3))
+        self.value, self.gate = nn.Linear(width, width), nn.Linear(width, width)
+        self.out = residual_out(width, width)
         self.taps = nn.Parameter(
             torch.randn(kernel, width) * 0.02 + torch.eye(kernel)[:, -1:]
         )  # oldest first

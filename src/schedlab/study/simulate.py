@@ -39,7 +39,7 @@ def bench_for(
     named = {candidate.simulator: candidate.name for candidate in candidates if candidate.simulator}
     if len(named) > 1:
         raise InputError(
-            f"{named['batch']} is a batch policy and {named['edge']} a cloud-edge one: compare them separately"
+            f"{named['batch']} is a batch policy and {named['edge']} a cloud-edge one: compare them apart"
         )
     pooled = (
         isinstance(platform, Pools) if platform else bool(cpus or Origin.of(table).format in ("swf", "sacct"))
