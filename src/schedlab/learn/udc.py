@@ -18,7 +18,8 @@ class Udc(SequenceModel):
 
     def tokenize(self, triplets: Tensor) -> Tensor:
         """Triplet-to-unary encoding."""
-        return (triplets * self.gate(triplets).sigmoid()).sum(dim=-2, keepdim=triplets.dim() == 2)
+        gated = triplets * self.gate(triplets).sigmoid()
+        return _sum_rows(gated) if gated.dim() == 2 else gated.sum(dim=-2)
 
 
 class GatedConvolution(nn.Module):
@@ -41,6 +42,11 @@ class GatedConvolution(nn.Module):
             mixed = functional.conv1d(padded, self.taps.T[:, None], groups=value.shape[-1]).mT
         else:  # for one step, a multiply and a sum run twice as fast as a convolution
             window = torch.cat([cache, value])
-            mixed, cache = (window * self.taps).sum(dim=0, keepdim=True), window[1:]
+            mixed, cache = _sum_rows(window * self.taps), window[1:]
         tokens = tokens + self.out(mixed * self.gate(normed).sigmoid())
         return tokens + self.feed_forward(tokens), cache
+
+
+def _sum_rows(rows: Tensor) -> Tensor:
+    """As a matrix product, which onnxruntime runs faster than a reduction at this size."""
+    return torch.ones(1, len(rows)) @ rows
