@@ -38,7 +38,7 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
     """A row per file. The real files are timed only where `real_data` holds them."""
     with TemporaryDirectory() as folder:
         rows = _generated(
-            Path(folder), QUICK_WORKFLOWS if quick else FULL_WORKFLOWS, repeats=3 if quick else 1
+            Path(folder), QUICK_WORKFLOWS if quick else FULL_WORKFLOWS, repeats=3 if quick else 2
         )
     for name, (beside, parse) in PARSERS.items() if real_data else ():
         path = real_data / name

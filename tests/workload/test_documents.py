@@ -101,6 +101,7 @@ BAD = [
     ("w.json", '{"other": ' + "[" * 5000 + "]" * 5000 + "}", "recursion limit"),
     ("w.xml", DAX2[:-20], "is cut short.* line 5"),
     ("w.json", "[" + "{}," * 3_000_001, "more than 3,000,000 objects"),
+    ("w.xml", '<?xml version="1.0" encoding="shift_jis"?><adag/>', "multi-byte encodings"),
     ("w.xml", "<html/>", "is not a DAX"),
     ("w.xml", "<adag/>", "has no tasks"),
     ("w.xml", DAX2.replace("runtime", "other"), "gives no runtimes"),

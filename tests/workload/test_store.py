@@ -36,7 +36,7 @@ def test_a_table_stored_in_the_first_format_still_opens():
 
 def test_parquet_that_pandas_wrote_is_read(tmp_path):
     columns = {"ID": [1, 2], "submit": pd.to_datetime(["2024-01-01", "2024-01-02"]), "runtime": 1, "cpu": 1}
-    pd.DataFrame(columns | {"parents": [None, [1]]}).to_parquet(tmp_path / "jobs.parquet")
+    pd.DataFrame(columns | {"parents": [None, [1]]}).set_index("ID").to_parquet(tmp_path / "jobs.parquet")
     table = read(tmp_path / "jobs.parquet")
     assert table["submit"].tolist() == [0, 86400]
     assert table["parents"].tolist() == [[], [1]]

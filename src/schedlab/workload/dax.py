@@ -60,8 +60,10 @@ def _top_elements(path: Path) -> Iterator[Element]:
         raise InputError(
             f"{path.name}: declares XML entities, which are never expanded. Remove them."
         ) from None
-    except (ParseError, LookupError) as error:
-        raise InputError(f"{path.name}: is cut short, or not XML: {error}") from None
+    except InputError:
+        raise
+    except (ParseError, LookupError, ValueError) as error:  # the last two for an encoding that expat lacks
+        raise InputError(f"{path.name}: is cut short, or not readable XML: {error}") from None
 
 
 def _task(path: Path, job: Element, catalog: dict[str, str | None]) -> Task:

@@ -60,6 +60,8 @@ class _Records:
         if layout.delimiter == "|" and '"' not in header:
             rows = pc.split_pattern(pa.array(lines.to_numpy()), "|")
         else:  # saved again by a spreadsheet, which quotes where Slurm does not
+            if (too_long := lines.str.len() > csv.field_size_limit()).any():
+                raise self.fault(too_long.idxmax(), "is too long to be a job's record")
             rows = pa.array([next(csv.reader([line], delimiter=layout.delimiter)) for line in lines])
         self.lines, self._cells, self._first = lines.index, rows.values, rows.offsets.to_numpy()[:-1]
         self._extra = rows.value_lengths().to_numpy() - len(self.names)

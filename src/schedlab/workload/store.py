@@ -37,9 +37,12 @@ def read_parquet(path: Path) -> pd.DataFrame:
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError, UnicodeError) as error:
         raise InputError(f"{path.name}: is cut short, damaged or not Parquet ({error})") from None
     table = stored.to_pandas(types_mapper=lambda kind: pd.ArrowDtype(kind) if kind.num_fields else None)
-    for index, column in enumerate(stored.columns):
+    for place, column in enumerate(stored.columns):
         if column.null_count and pa.types.is_integer(column.type):  # else user 7 becomes 7.0
-            table.isetitem(index, pd.array(pd.arrays.ArrowExtensionArray(column), dtype="Int64"))
+            table.isetitem(place, pd.array(pd.arrays.ArrowExtensionArray(column), dtype="Int64"))
+    for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict) and index["name"]:  # pandas stores consecutive ids as a mere range
+            table[index["name"]] = range(index["start"], index["stop"], index["step"])
     return origin.stamp(table)
 
 

@@ -30,8 +30,7 @@ def read_table(path: Path, cpus: float | None = None) -> pd.DataFrame:
         table = _read_csv(path)
     workload = Workload(table)
     for column in filter(_is_number, table.columns.drop("recorded_wait", errors="ignore")):
-        if not column.startswith(COST_PREFIX):  # an infinite cost may bar a node
-            workload.numbers(column, default=0)
+        workload.numbers(column, default=0)
     return workload.tidy_table()
 
 
