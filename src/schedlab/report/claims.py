@@ -1,0 +1,140 @@
+"""Each figure that the two papers state, beside ours, with a verdict and a likely reason."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from schedlab.report import reasons
+from schedlab.report.estimate import Ratio, growth, policy_ratio
+from schedlab.report.verdict import NOT_TESTABLE, REPRODUCED, REVERSED, Effect, verdict
+
+PAPER_FCFS = "fcfs_blind_2"  # blind, and two jobs at a time like PRIORIS
+PAPER_JOBS, PAPER_SCALE = 5000, 20_000
+LOWER, TIMES, KEPT = "% lower", "times", "% kept"  # the units of ratios; any other is of an upper limit
+NO_FIGURE = np.nan
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    paper: float
+    unit: str
+    measured: Ratio  # in a unit of an upper limit: the mean, least and greatest value
+    reason: str = ""  # the likely one, should the claim not survive
+    lacks: str = ""  # what the claim needs and this run has not
+
+    def ours(self) -> Effect:
+        """In the paper's unit."""
+        value, low, high, _ = self.measured
+        if self.unit == LOWER:
+            return Effect(100 * (1 - value), 100 * (1 - high), 100 * (1 - low))
+        return Effect(100 * value, 100 * low, 100 * high) if self.unit == KEPT else Effect(value, low, high)
+
+    def judged(self) -> tuple[str, str]:
+        """The verdict, and what a reader must know about it."""
+        ours = self.ours()
+        if self.lacks or not self.measured.samples:
+            return NOT_TESTABLE, self.lacks or "The run lacks a policy or a scale that this compares."
+        if self.unit not in (LOWER, TIMES, KEPT):
+            return (REPRODUCED, "") if ours.value <= self.paper else (REVERSED, self.reason)
+        nothing = 1 if self.unit == TIMES else 0
+        effect = Effect(*(figure - nothing for figure in ours))
+        found = verdict(effect, self.paper - nothing)
+        if found == NOT_TESTABLE:
+            return found, "One measurement gives no interval. Run two seeds or more."
+        if found == REPRODUCED:
+            return found, "The interval includes no effect at all." if effect.low <= 0 else ""
+        return found, self.reason
+
+
+def claims(batch: pd.DataFrame, edge: pd.DataFrame, latency: pd.DataFrame) -> pd.DataFrame:
+    """A row per claim. `low` and `high` bound the 95% interval of `ours`, over `samples` pairs of runs."""
+    at_once = batch[batch["scenario"] == "at_once"] if len(batch) else batch
+    top = edge[edge["workflows"] == _judged_scale(edge)] if len(edge) else edge
+    groups = [("PRIORIS", at_once, _prioris), ("DOS", top, _schedules), ("DOS", latency, _decisions)]
+    return pd.DataFrame(
+        {"paper": paper, "claim": claim.text, "unit": claim.unit, "paper_value": claim.paper}
+        | dict(zip(("ours", "low", "high"), claim.ours(), strict=True))
+        | {"samples": claim.measured.samples, "trace": ", ".join(dict.fromkeys(rows.get("trace", [])))}
+        | dict(zip(("verdict", "reason"), claim.judged(), strict=True))
+        for paper, rows, stated in groups
+        for claim in stated(rows)
+    )
+
+
+def _judged_scale(edge: pd.DataFrame) -> int:
+    return PAPER_SCALE if (edge["workflows"] == PAPER_SCALE).any() else edge["workflows"].max()
+
+
+def _prioris(rows: pd.DataFrame) -> Iterator[Claim]:
+    lacks = _too_small(rows, "jobs", PAPER_JOBS)
+    for metric, label, other, called, paper in (
+        ("makespan", "Makespan", PAPER_FCFS, "FCFS", 24.7),
+        ("mean_wait", "Mean wait", PAPER_FCFS, "FCFS", 31.5),
+        ("makespan", "Makespan", "sjf_blind", "SJF", NO_FIGURE),
+        ("mean_wait", "Mean wait", "sjf_blind", "SJF", NO_FIGURE),
+        ("makespan", "Makespan", "predictor", "the failure predictor", NO_FIGURE),
+        ("mean_wait", "Mean wait", "predictor", "the failure predictor", NO_FIGURE),
+    ):
+        reason = reasons.which_fcfs(rows, metric) if other == PAPER_FCFS else reasons.BATCH[metric]
+        ratio = policy_ratio(rows, metric, "prioris", other)
+        yield Claim(f"{label} of PRIORIS against {called} ({other})", paper, LOWER, ratio, reason, lacks)
+    violations = _values(_of(rows, policy="prioris"), "dependency_violations")
+    yield Claim("Dependency violations left by PRIORIS, at most", 500, "violations", violations)
+
+
+def _schedules(rows: pd.DataFrame) -> Iterator[Claim]:
+    lacks = _too_small(rows, "workflows", PAPER_SCALE)
+    for metric, label, other, paper, reason in (
+        ("mean_makespan", "Mean makespan", "heft", 86, reasons.which_heft(rows)),
+        ("mean_makespan", "Mean makespan", "est", 78, reasons.order_matters(rows)),
+        ("blocked_steps", "Blocked steps", "ac", 88, reasons.student(rows)),
+        ("end_time", "End time", "ac", 74, reasons.student(rows)),
+        ("end_time", "End time", "udc_random", 100 * (1 - 52_206.01 / 52_331.74), reasons.LINEARIZATION),
+        ("blocked_steps", "Blocked steps", "udc_random", 100 * (1 - 9729.45 / 9995), reasons.LINEARIZATION),
+    ):
+        text = f"{label} of DOS against {other}, at 20,000 workflows"
+        yield Claim(text, paper, LOWER, policy_ratio(rows, metric, "udc", other), reason, lacks)
+    for other, theirs in (("heft", 0.220), ("est", 0.311), ("peft", 0.225), ("ac", 0.098), ("dt", 0.383)):
+        text = f"Throughput of DOS against {other}, at 20,000 workflows"
+        paper, unit = (100, KEPT) if other == "dt" else (0.383 / theirs, TIMES)
+        ratio = policy_ratio(rows, "throughput", "udc", other)
+        yield Claim(text, paper, unit, ratio, reasons.THROUGHPUT, lacks)
+
+
+def _decisions(rows: pd.DataFrame) -> Iterator[Claim]:
+    def slowing(timed: pd.DataFrame) -> Ratio:
+        return growth(timed["workflows"], timed["p50_us"]) if len(timed) else Ratio()
+
+    eager, lacks = _of(rows, method="eager"), _too_small(rows, "workflows", PAPER_SCALE)
+    udc, span = _of(eager, policy="udc"), "from 500 to 20,000 workflows"
+    speedup = policy_ratio(eager, "p50_us", "dt", "udc")
+    yield Claim("Speed of a DOS decision against DT's, both eager", 3.4, TIMES, speedup, reasons.ATTENTION)
+    kept = slowing(udc).inverse()
+    yield Claim(f"Speed of a DOS decision, {span}", 100 * 3.74 / 3.82, KEPT, kept, reasons.NOISE, lacks)
+    for name, paper in (("heft", 15.84 / 0.17), ("est", 838.87 / 13.99), ("peft", 848.5 / 14.7)):
+        text = f"Growth of {name}'s time per decision, {span}"
+        yield Claim(text, paper, TIMES, slowing(_of(rows, policy=name)), reasons.PLANNERS, lacks)
+    on_gpu = _of(udc, device="cuda")
+    no_gpu = "" if len(on_gpu) else "The paper's time is on a GPU, and ours is on one CPU thread."
+    times = _values(on_gpu if len(on_gpu) else udc, "p50_us", 1e-3)
+    yield Claim("Time of a DOS decision on a GPU, at most", 3.82, "ms", times, reasons.NOISE, no_gpu)
+
+
+def _of(rows: pd.DataFrame, **cells: str) -> pd.DataFrame:
+    return rows[rows.reindex(columns=list(cells)).eq(list(cells.values())).all(axis=1)]
+
+
+def _values(rows: pd.DataFrame, metric: str, factor: float = 1) -> Ratio:
+    if rows.empty:
+        return Ratio()
+    values = rows[metric] * factor
+    return Ratio(values.mean(), values.min(), values.max(), len(values))
+
+
+def _too_small(rows: pd.DataFrame, column: str, needed: int) -> str:
+    if rows.empty or rows[column].max() >= needed:
+        return ""
+    return f"The paper's figure is for {needed:,} {column}, and ours for {rows[column].max():,.0f}."

@@ -1,0 +1,55 @@
+"""Numbers as a reader wants them."""
+
+import math
+from collections.abc import Iterable
+
+from schedlab.report.estimate import Ratio
+
+MISSING = "\N{EN DASH}"
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def number(value: float) -> str:
+    """Three significant digits, and every digit before the point."""
+    if not math.isfinite(value):
+        return MISSING
+    if abs(value) >= 100 or value == round(value):
+        return f"{value:,.0f}"
+    return f"{value:#.3g}".rstrip(".")
+
+
+def percent(share: float) -> str:
+    if not math.isfinite(share):
+        return MISSING
+    return f"{share:,.0%}" if abs(share) >= 0.995 else f"{share:.1%}".replace("-0.0%", "0.0%")
+
+
+def change(ratio: float) -> str:
+    """A ratio as "12.0% lower", "3.0% higher" or "4.20 times as high"."""
+    if ratio >= 2:
+        return f"{number(ratio)} times as high"
+    if abs(ratio - 1) < 0.0005:
+        return "the same"
+    return f"{percent(abs(ratio - 1))} {'lower' if ratio < 1 else 'higher'}"
+
+
+def signed(ratio: float) -> str:
+    """A ratio for a table: "-12.0%", "+3.0%", or a factor from 2 up."""
+    if ratio >= 2:
+        return number(ratio) + TIMES
+    return ("+" if ratio >= 1.0005 else "") + percent(ratio - 1)
+
+
+def how_sure(ratio: Ratio) -> str:
+    if ratio.samples < 2:
+        return "one run, so no interval"
+    return f"95% interval {signed(ratio.low)} to {signed(ratio.high)}, {ratio.samples} seeds"
+
+
+def listing(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
