@@ -68,11 +68,8 @@ class _Dialogue(NamedTuple):
 
 
 def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.DataFrame:
-    name = type(policy).__name__
     if overrides(policy, "plan"):
-        raise InputError(
-            f"{name} overrides `plan`, which needs a cloud-edge platform: use `order` or `place`"
-        )
+        raise InputError("`plan` needs a cloud-edge platform: on pools, override `order` or `place`")
     sim = begin(workload, pools, seed)
     dialogue = _Dialogue(
         talk=np.zeros(1, _TALK),
@@ -90,20 +87,20 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
     while True:
         question, row, pool, now, work_left = ask()
         if question == DONE:
-            return conclude(workload, sim, name)
+            return conclude(workload, sim)
         job = jobs[row]
         job.workflow_work = work_left
         if question == ORDER:
             key = policy.order(job, now)
             if not (type(key) is float or isinstance(key, Real)) or math.isnan(key):
-                raise InputError(f"{name} gave task {job.id} the key {key!r}: `order` must return a number")
+                raise InputError(f"gave task {job.id} the key {key!r}: `order` must return a number")
             answer[0] = float(key)
         else:
             memory = free[pool, 1] if has_memory[pool] else math.inf
             offer = Offer(pool, names[pool], now, now + job.estimate, free[pool, 0], memory)
             chosen = policy.place(job, [offer], now)
             if chosen is not offer and chosen is not None:
-                raise InputError(f"{name} put task {job.id} on {chosen!r}: return one of `nodes`, or None")
+                raise InputError(f"put task {job.id} on {chosen!r}: return one of `nodes`, or None")
             answer[0] = chosen is offer
 
 

@@ -87,7 +87,7 @@ def head(queue: Queue, pool: int) -> int:
 
 @step
 def first_fit(queue: Queue, pool: int, hole: np.ndarray, corrected: bool) -> int:
-    """The first job of a pool that fits a hole, or NONE. Estimates may be corrected by their lane's stretch."""
+    """The first job of a pool that fits a hole, or NONE. `corrected` stretches the estimates."""
     found, lane = NONE, queue.first_lane[pool]
     while lane != NONE:
         job = first_fit_in_lane(queue, lane, hole, queue.lanes[lane].stretch if corrected else 1.0)

@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
 from schedlab.platforms.background import Background
+from schedlab.workload.lists import label
 from schedlab.workload.table import RESOURCES, Workload
 
 ANY_PARTITION = "*"
@@ -71,7 +72,7 @@ class Pools(Settings):
         if "partition" not in table:
             return np.full(len(table), rest, np.int32)
         codes, partitions = pd.factorize(table["partition"], use_na_sentinel=False)
-        return np.array([served.get(str(partition), rest) for partition in partitions], np.int32)[codes]
+        return np.array([served.get(label(partition), rest) for partition in partitions], np.int32)[codes]
 
     def demand(self, workload: Workload) -> np.ndarray:
         """[job, resource]."""

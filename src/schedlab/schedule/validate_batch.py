@@ -35,10 +35,8 @@ def _check_resources(workload: Workload, pools: Pools, runs: pd.DataFrame, seed:
         period = np.floor(start / pools.background.period * (1 + 1e-15)).astype(np.int64)
         withheld = shares[period % len(shares)] * np.nan_to_num(pools.capacity, posinf=0)[pool]
     if overuse := first_overuse(start, finish, pool, pools.demand(workload), pools.capacity, withheld):
-        job, resource = overuse
-        raise InvalidSchedule(
-            f"task {workload.ids[job]} took more {pools.resources[resource]} than was free at {start[job]:g} s"
-        )
+        job, name = overuse[0], pools.resources[overuse[1]]
+        raise InvalidSchedule(f"task {workload.ids[job]} took more {name} than was free at {start[job]:g} s")
 
 
 def _check_attempts(workload: Workload, runs: pd.DataFrame, schedule: pd.DataFrame) -> np.ndarray:

@@ -1,0 +1,131 @@
+"""Fits a batch policy's settings to the earlier half of a log, and holds the later half out."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from schedlab.base.errors import InputError
+from schedlab.batch.policies.multifactor import Multifactor
+from schedlab.batch.search_spaces import SPACES
+from schedlab.platforms.pools import Pools
+from schedlab.schedule.scheduler import Scheduler
+from schedlab.study.batch_bench import BatchBench
+from schedlab.study.choose import choose
+from schedlab.workload.scenario import EVALUATION, part
+from schedlab.workload.table import Workload
+
+# Small changes to a schedule grow, so one run of a log rewards luck. Each trial is therefore judged with
+# the gaps between arrivals scaled in several ways, and the finalists in several others.
+SEARCH_PACES, FINAL_PACES = (0.9, 1.0, 1.15), (0.87, 0.93, 0.97, 1.04, 1.09, 1.25)
+TAIL_ALLOWED = 1.2  # times EASY's longest wait: a margin, as the later half will differ
+TAIL_PENALTY = 3.0
+POPULATION, FINALISTS = 10, 3
+FEWEST_JOBS = 100
+SLURM_LEAVES_OUT = (
+    "The simulation leaves out nodes and topology, preemption, limits of accounts and QOS, advance "
+    "reservations, downtime, PriorityTier, the nice, association, site and TRES factors, accounts nested in "
+    "accounts, and the delay between backfill cycles. Users also change what they submit when priorities "
+    "change. Try these lines on a part of the machine first."
+)
+
+
+@dataclass(frozen=True)
+class Tuned:
+    scheduler: Scheduler
+    yaml: str  # the text of a policy file
+    held_out: pd.DataFrame  # the later half, which the fit never saw
+    notes: list[str]  # to print
+
+
+def tune(
+    table: pd.DataFrame,
+    pools: Pools,
+    policy: str = "prioris_plus",
+    trials: int | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+    settings: dict[str, Any] | None = None,
+) -> Tuned:
+    """Lower the mean bounded slowdown while keeping the longest wait near EASY's.
+
+    `trials` is rounded up to tens, and by default falls as the log grows. `progress` is told how many of how
+    many are done. `settings` of the policy are kept as given, and the others are searched.
+    """
+    if policy not in SPACES:
+        raise InputError(f"cannot tune {policy}: choose {' or '.join(SPACES)}")
+    if trials is not None and trials < 1:
+        raise InputError(f"tuning needs one trial or more, not {trials}")
+    workload, space = BatchBench.of(table, pools).workload, SPACES[policy]
+    if len(workload) < FEWEST_JOBS:
+        raise InputError(
+            f"{workload.origin.name}: tuning needs {FEWEST_JOBS} jobs, and it has {len(workload)}"
+        )
+    earlier, later = part(workload, 0, EVALUATION[0]), part(workload, *EVALUATION)
+    untuned = choose(policy, {policy: settings or {}}).scheduler
+
+    def at(point: np.ndarray) -> Scheduler:
+        return untuned.checked(space.settings(point) | (settings or {}), f"policy {policy}")
+
+    generations = -(-(trials or space.trials(len(earlier))) // POPULATION)
+    judge = _Judge(earlier, pools, SEARCH_PACES)
+    points = _search(
+        lambda point: judge.loss(at(point)), space.start, space.spread, generations, seed, progress
+    )
+    best = min([untuned, *map(at, points)], key=_Judge(earlier, pools, FINAL_PACES).loss)
+
+    notes = [f"Fitted on the earlier {len(earlier):,} jobs in {generations * POPULATION} trials."]
+    if best is untuned:
+        notes.append("None did better than the untuned settings, which are kept.")
+    if isinstance(best, Multifactor):
+        notes += ["\n".join(best.slurm_conf()), SLURM_LEAVES_OUT]
+    held_out = f"These are the later {len(later):,} jobs, on which nothing was fitted."
+    replace(workload.origin, notes=[*workload.origin.notes, held_out]).stamp(later)
+    return Tuned(best, yaml.safe_dump({"policy": policy} | best.model_dump(), sort_keys=False), later, notes)
+
+
+class _Judge:
+    """Scores a policy against EASY on the same jobs at several paces."""
+
+    def __init__(self, jobs: pd.DataFrame, pools: Pools, paces: tuple[float, ...]) -> None:
+        submit = Workload(jobs).submit
+        self.benches = [BatchBench(Workload(jobs.assign(submit=submit * pace)), pools) for pace in paces]
+        self.easy = self._logarithms(choose("easy").scheduler)
+
+    def loss(self, scheduler: Scheduler) -> float:
+        slowdown, tail = (self._logarithms(scheduler) - self.easy).T
+        return float(np.mean(slowdown + TAIL_PENALTY * np.maximum(0, tail - np.log(TAIL_ALLOWED))))
+
+    def _logarithms(self, scheduler: Scheduler) -> np.ndarray:
+        rows = [bench.measure(bench.run(scheduler)) for bench in self.benches]
+        return np.log([(row["mean_bounded_slowdown"], 1 + row["max_wait"]) for row in rows])
+
+
+def _search(
+    loss: Callable[[np.ndarray], float],
+    start: np.ndarray,
+    spread: float,
+    generations: int,
+    seed: int,
+    progress: Callable[[int, int], None] | None,
+) -> list[np.ndarray]:
+    """CMA-ES in the unit cube. Returns where its distribution ended, and the best points on the way."""
+    with warnings.catch_warnings(action="ignore"):  # about plots, which are not wanted
+        import cma
+
+    random, tried = np.random.default_rng(seed), []
+    options = {"bounds": [0, 1], "popsize": POPULATION, "verbose": -9, "verb_log": 0, "seed": np.nan}
+    strategy = cma.CMAEvolutionStrategy(start, spread, options | {"randn": lambda *n: random.normal(size=n)})
+    for _ in range(generations):
+        points = strategy.ask()
+        for point in points:
+            tried.append((loss(point), point))
+            if progress:
+                progress(len(tried), generations * POPULATION)
+        strategy.tell(points, [value for value, _ in tried[-POPULATION:]])
+    tried.sort(key=lambda trial: trial[0])
+    return [strategy.result.xfavorite, *(point for _, point in tried[:FINALISTS])]
