@@ -41,11 +41,16 @@ def bench_for(
         raise InputError(
             f"{named['batch']} is a batch policy and {named['edge']} a cloud-edge one: compare them apart"
         )
+    simulator = next(iter(named), usual_simulator(table, platform, cpus))
+    return resolve_name(_BENCHES[simulator]).of(table, platform, cpus, seed)
+
+
+def usual_simulator(table: pd.DataFrame, platform: Any, cpus: int | None) -> str:
+    """That of the platform, or else of the file."""
     pooled = (
         isinstance(platform, Pools) if platform else bool(cpus or Origin.of(table).format in ("swf", "sacct"))
     )
-    simulator = next(iter(named), "batch" if pooled else "edge")
-    return resolve_name(_BENCHES[simulator]).of(table, platform, cpus, seed)
+    return "batch" if pooled else "edge"
 
 
 def _as_table(workload: Any) -> pd.DataFrame:
