@@ -1,0 +1,73 @@
+"""What a job leaves behind about itself. It decides what is up to date, and becomes an MLflow run."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock
+
+from schedlab.base.files import whole
+from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.store import PENDING
+
+DATA = Path("data")
+
+
+@dataclass
+class Record:
+    id: str  # of this attempt
+    job: Job
+    started: float
+    ended: float | None = None
+    status: str = "RUNNING"  # MLflow's words
+    error: str | None = None
+    read: dict[str, str | None] = field(default_factory=dict)  # checksums by path
+    wrote: dict[str, str | None] = field(default_factory=dict)
+    metrics: Metrics = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: Path) -> Self | None:
+        """None where there is no record, or none that this release can read."""
+        try:
+            values: Any = json.loads(path.read_bytes())
+            return cls(**values | {"job": Job(**values["job"])})
+        except (OSError, ValueError, TypeError, KeyError):
+            return None
+
+    def save(self, path: Path) -> None:
+        with whole(path) as draft:
+            draft.write_text(json.dumps(asdict(self), indent=1))
+
+    @property
+    def pending_path(self) -> Path:
+        return PENDING / f"{self.id}.json"
+
+
+def record_path(experiment: str, name: str) -> Path:
+    """Of a job's last success."""
+    return DATA / experiment / "records" / f"{name}.json"
+
+
+def log_path(experiment: str, name: str) -> Path:
+    return DATA / experiment / "logs" / f"{name}.log"
+
+
+def job_lock(job: Job) -> FileLock:
+    """Held while the job runs. The system releases it when the process dies, however that happens."""
+    return FileLock(DATA / job.experiment / ".locks" / job.name.replace("/", "-"))
+
+
+def checksum(path: str | Path) -> str | None:
+    """The SHA-256 of a file, or of a folder's visible files and their names; None if it is missing."""
+    path = Path(path)
+    if path.is_dir():
+        parts = [(part.name, checksum(part)) for part in sorted(path.iterdir()) if part.name[0] != "."]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None

@@ -1,0 +1,21 @@
+"""Time the decisions of every built-in cloud-edge policy."""
+
+from pathlib import Path
+
+from schedlab.pipeline.job import Job, Metrics, build_scheduler
+from schedlab.pipeline.stages.files import world, write_rows
+from schedlab.study.dos import DosStudy, LatencySettings
+from schedlab.study.latency import measure_latency
+
+
+def run(job: Job) -> Metrics:
+    settings = job.settings
+    rows = measure_latency(
+        *world(job),
+        dict(zip(settings["models"], map(Path, job.inputs["models"]), strict=True)),
+        {name: build_scheduler(described) for name, described in settings["heuristics"].items()},
+        DosStudy(**settings["edge_study"]),
+        LatencySettings(**settings["latency"]),
+        settings["scenario_seed"],
+    )
+    return write_rows(job, rows, "{policy} {method} {workflows}", "p50_us")

@@ -1,0 +1,20 @@
+"""Run one batch policy on the user's log, as it stands."""
+
+import pandas as pd
+
+from schedlab.base.files import whole
+from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.stages.files import write_rows
+from schedlab.study.batch_bench import BatchBench
+from schedlab.workload.store import read_parquet
+
+
+def run(job: Job) -> Metrics:
+    bench = BatchBench.of(read_parquet(job.input("workload")), job.settings["pools"], job.settings["cpus"])
+    schedule = bench.run(job.scheduler())
+    with whole(job.output("schedule")) as draft:
+        schedule.to_parquet(draft, index=False)
+    rows = pd.DataFrame(
+        [bench.measure(schedule) | {"seed": bench.seed, "trace": bench.workload.origin.label}]
+    )
+    return write_rows(job, rows, "log", "mean_wait", "max_wait", "mean_bounded_slowdown", "utilization")

@@ -1,0 +1,22 @@
+"""Join the jobs' rows into the result tables, and judge the papers' claims."""
+
+import pandas as pd
+
+from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.stages.files import read_csv, write_csv
+from schedlab.report.claims import claims
+
+
+def run(job: Job) -> Metrics:
+    tables = {
+        name: pd.concat(map(read_csv, paths), ignore_index=True)
+        for name, paths in job.inputs.items()
+        if paths
+    }
+    tables |= {str(name): rows.drop(columns="table") for name, rows in tables["edge"].groupby("table")}
+    tables["claims"] = claims(tables["batch"], tables["edge"], tables["latency"])
+    for name, table in tables.items():
+        write_csv(table, job.output(name))
+    return {
+        f"claims/{verdict}": count for verdict, count in tables["claims"]["verdict"].value_counts().items()
+    }

@@ -1,0 +1,12 @@
+"""Train `dos_plus`, which chooses order and placement."""
+
+from schedlab.learn.settings import DosPlusSettings
+from schedlab.learn.train_dos_plus import train_dos_plus
+from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.stages.files import model_metrics, world
+
+
+def run(job: Job) -> Metrics:
+    settings = DosPlusSettings(**job.settings["dos_plus"])
+    train_dos_plus(*world(job), settings, job.seed, job.output("model"), job.checkpoints)
+    return model_metrics(job.output("model"))

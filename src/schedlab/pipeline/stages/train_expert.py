@@ -1,0 +1,12 @@
+"""Train the actor-critic expert."""
+
+from schedlab.learn.settings import ExpertSettings
+from schedlab.learn.train_expert import train_expert
+from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.stages.files import model_metrics, world
+
+
+def run(job: Job) -> Metrics:
+    settings = ExpertSettings(**job.settings["expert"])
+    train_expert(*world(job), settings, job.seed, job.output("model"), job.checkpoints)
+    return model_metrics(job.output("model"))

@@ -1,0 +1,66 @@
+"""Write `report.html`, with its figures and tables as files."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from schedlab.pipeline.job import Job, Metrics, build_scheduler
+from schedlab.pipeline.stages.files import read_csv, world
+from schedlab.report.results import StudyResults
+from schedlab.report.study import write_study_report
+from schedlab.runtime.model_folder import CURVE, read_card
+from schedlab.study.batch_bench import BatchBench
+from schedlab.study.choose import Candidate
+from schedlab.study.compare import Comparison, Scenarios, run_comparison
+from schedlab.study.edge_bench import EdgeBench
+from schedlab.workload.store import read_parquet
+
+
+def run(job: Job) -> Metrics:
+    table, platform = world(job)
+    tables = {Path(path).stem: read_csv(path) for path in job.inputs["tables"]}
+    log = _log(job, tables.pop("log")) if "log" in tables else None
+    results = StudyResults(
+        experiment=job.experiment,
+        tables=tables,
+        curves=_curves(job),
+        origin=EdgeBench.of(table, platform).workload.origin,
+        example=run_comparison(table, _drawn(job), platform, scenarios=_scenario(job)),
+        log=log,
+        runs=read_csv(job.input("runs")).astype({"seed": "Int64"}),
+    )
+    page = job.output("report")
+    with TemporaryDirectory(dir=page.parent, prefix=".partial-") as scratch:
+        write_study_report(Path(scratch), results)
+        for output in map(Path, reversed(job.outputs.values())):  # the page last
+            (Path(scratch) / output.name).replace(output)
+    return {"bytes": page.stat().st_size}
+
+
+def _curves(job: Job) -> pd.DataFrame:
+    curves = [
+        read_csv(folder / CURVE).assign(policy=card.policy, seed=card.seed)
+        for folder in map(Path, job.inputs["models"])
+        for card in [read_card(folder)]
+    ]
+    columns = ["policy", "seed", "step", "metric", "value"]
+    return pd.concat(curves, ignore_index=True)[columns] if curves else pd.DataFrame(columns=columns)
+
+
+def _drawn(job: Job) -> list[Candidate]:
+    return [
+        Candidate(name, build_scheduler(described, *job.inputs[f"model_of_{name}"]), "edge")
+        for name, described in job.settings["drawn"].items()
+    ]
+
+
+def _scenario(job: Job) -> Scenarios:
+    example, seed = job.settings["example"], job.settings["scenario_seed"]
+    return Scenarios(load=example["load"], workflows=example["workflows"], seeds=[seed])
+
+
+def _log(job: Job, metrics: pd.DataFrame) -> Comparison:
+    bench = BatchBench.of(read_parquet(job.input("log")), job.settings["pools"], job.settings["cpus"])
+    schedules = {Path(path).stem: pd.read_parquet(path) for path in job.inputs["schedules"]}
+    return Comparison(bench.workload.origin.stamp(metrics), bench, schedules)
