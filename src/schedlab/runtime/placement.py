@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,22 +25,21 @@ class LearnedPlacement(Scheduler):
 
     def schedule(self, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:
         card = read_card(self.folder)
-        self._check_platform(card, platform)
-        state = linearize(new_state(workload, platform, seed), card.order, seed)
-        dispatch(state, platform, self.folder, card)
-        return finished_schedule(workload, state)
-
-    def _check_platform(self, card: Card, platform: Continuum) -> None:
-        if self.changed_platform:
-            fits = same_layout(card.platform, platform)
-        else:
-            untidy = {"cold_start": True, "keep_alive": True, "jitter": True, "nodes": {"__all__": {"name"}}}
-            fits = card.platform.model_dump(exclude=untidy) == platform.model_dump(exclude=untidy)  # type: ignore[arg-type]
-        if not fits:
+        if not self.takes(platform):
             raise InputError(
                 f"the {card.policy} model in {self.folder} was not trained for this platform. Train one with "
                 "`schedlab run --config platform=FILE trace_file=TRACE`."
             )
+        state = linearize(new_state(workload, platform, seed), card.order, seed)
+        dispatch(state, platform, self.folder, card)
+        return finished_schedule(workload, state)
+
+    def takes(self, platform: Continuum) -> bool:
+        trained_on = read_card(self.folder).platform
+        if self.changed_platform:
+            return same_layout(trained_on, platform)
+        untidy: Any = {"cold_start": True, "keep_alive": True, "jitter": True, "nodes": {"__all__": {"name"}}}
+        return trained_on.model_dump(exclude=untidy) == platform.model_dump(exclude=untidy)
 
 
 def dispatch(state: State, platform: Continuum, folder: Path, card: Card) -> None:
