@@ -17,6 +17,11 @@ class Ratio(NamedTuple):
     samples: int = 0
 
     @property
+    def interval(self) -> bool:
+        """Whether there is one. Seeds that ran the very same thing give none."""
+        return self.high - self.low > 1e-9
+
+    @property
     def sure(self) -> bool:
         """Whether the interval excludes "no change"."""
         return self.low > 1 or self.high < 1

@@ -1,4 +1,4 @@
-"""Numbers as a reader wants them."""
+"""Numbers and names as a reader wants them."""
 
 import math
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ def number(value: float) -> str:
         return MISSING
     if abs(value) >= 100 or value == round(value):
         return f"{value:,.0f}"
-    return f"{value:#.3g}".rstrip(".")
+    return f"{value:#.3g}".rstrip(".") if abs(value) < 99.95 else "100"
 
 
 def percent(share: float) -> str:
@@ -40,10 +40,13 @@ def signed(ratio: float) -> str:
     return ("+" if ratio >= 1.0005 else "") + percent(ratio - 1)
 
 
-def how_sure(ratio: Ratio) -> str:
-    if ratio.samples < 2:
-        return "one run, so no interval"
-    return f"95% interval {signed(ratio.low)} to {signed(ratio.high)}, {ratio.samples} seeds"
+def interval(ratio: Ratio) -> str:
+    return f"{signed(ratio.low)} to {signed(ratio.high)}"
+
+
+def effect(ratio: Ratio) -> str:
+    """For a table: "-12.0% (-15.0% to -9.0%)"."""
+    return signed(ratio.value) + (f" ({interval(ratio)})" if ratio.interval else "")
 
 
 def listing(names: Iterable[str]) -> str:
@@ -53,3 +56,14 @@ def listing(names: Iterable[str]) -> str:
 
 def counted(count: float, noun: str) -> str:
     return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """A user's name for something, on one line and without control characters."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def short(name: str, most: int) -> str:
+    """A label that leaves room for its chart. Names tend to differ at their ends, so the middle goes."""
+    name = printable(name)
+    return name if len(name) <= most else f"{name[: most // 2]}\N{HORIZONTAL ELLIPSIS}{name[1 - most // 2 :]}"

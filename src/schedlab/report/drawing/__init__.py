@@ -1,0 +1,1 @@
+"""Charts as plain marks, written as SVG that fits any width and as PDF."""

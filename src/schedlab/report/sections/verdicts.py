@@ -1,0 +1,71 @@
+"""The verdicts on the papers' figures."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from schedlab.report.claims import KEPT, LOWER
+from schedlab.report.page import Block, Cell, Finding, Table
+from schedlab.report.verdict import ENOUGH, NOT_TESTABLE, REPRODUCED, VERDICTS
+from schedlab.report.words import MISSING, change, counted, listing, number, percent, signed
+
+_SOURCES = {
+    "PRIORIS": ("prioris", "fcfs_blind_2", "sjf_blind", "predictor"),
+    "DOS": ("udc", "udc_random", "ac", "dt", "heft", "peft", "est", "measure_latency"),
+}
+
+
+def tally(claims: pd.DataFrame) -> Finding:
+    held, tested = (claims["verdict"] == REPRODUCED).sum(), (claims["verdict"] != NOT_TESTABLE).sum()
+    sentences = []
+    for paper, rows in claims.groupby("paper", sort=False):
+        counts = rows["verdict"].value_counts().reindex(VERDICTS).dropna()
+        found = listing(f"{count:.0f} {verdict}" for verdict, count in counts.items())
+        sentences.append(f"{paper}, on {listing(_traces(rows))}: {found}.")
+    return Finding(f"Of {counted(tested, 'claim')} that this run can test, {held} hold", " ".join(sentences))
+
+
+def verdicts(claims: pd.DataFrame) -> Iterator[Block]:
+    yield (
+        f"A claim is reproduced when our effect is at least {ENOUGH:.0%} of the paper's. Otherwise it is "
+        "smaller, no difference or reversed, as the 95% interval in brackets lies on the paper's side of "
+        "zero, around it, or on the other side. Neither paper gives its code or its constants, so a verdict "
+        "is on this implementation of its text."
+    )
+    header = ["Claim", "Paper", "Here", "Verdict", "Trace", "Likely reason"]
+    for paper, rows in claims.fillna({"trace": "", "reason": ""}).groupby("paper", sort=False):
+        cells = [
+            list(map(Cell, (row.claim, _stated(row), _found(row), row.verdict, row.trace, row.reason)))
+            for row in rows.itertuples()
+        ]
+        name, heading, trace = f"claims_{paper.lower()}", f"The {paper} paper", listing(_traces(rows))
+        yield Table(
+            name, heading, "", trace, _SOURCES[paper], header, cells, rows, len(header), verdicts=True
+        )
+
+
+def _traces(rows: pd.DataFrame) -> list[str]:
+    return [trace for trace in rows["trace"].dropna().unique() if trace] or ["no trace"]
+
+
+def _stated(row: Any) -> str:
+    return "lower" if np.isnan(row.paper_value) else _in_unit(row.paper_value, row.unit)
+
+
+def _found(row: Any) -> str:
+    if np.isnan(row.ours):
+        return MISSING
+    text = _in_unit(row.ours, row.unit)
+    if not row.high > row.low:
+        return text
+    if row.unit == LOWER:
+        return f"{text} ({signed(1 - row.high / 100)} to {signed(1 - row.low / 100)})"
+    return f"{text} ({number(row.low)} to {number(row.high)})"
+
+
+def _in_unit(value: float, unit: str) -> str:
+    if unit == LOWER:
+        return change(1 - value / 100)
+    return f"{percent(value / 100)} kept" if unit == KEPT else f"{number(value)} {unit}"
