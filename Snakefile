@@ -22,6 +22,7 @@ include: "workflow/rules/trace.smk"
 include: "workflow/rules/batch.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/edge.smk"
+include: "workflow/rules/robustness.smk"
 include: "workflow/rules/results.smk"
 
 

@@ -6,7 +6,6 @@ policies:
   batch: [prioris, fcfs, sjf, fcfs_blind_2]
   edge: [heft, peft, est, greedy, least_work, ac, dt, udc]
 hpc_jobs: {jobs: 300}
-batch_study: {history: {jobs: 300}}
 edge_study: {scales: [100, 400], top_scale: 400, sweep_workflows: 200, sweep_loads: [0.8, 0.95]}
 expert: {episodes: 16, workflows: 100, rounds: 2, updates: 30, validation: {episodes: 2, workflows: 100}}
 trajectories: {episodes: 5, workflows: 200}

@@ -2,7 +2,8 @@
 
 from schedlab.pipeline.entrants import names
 
-TABLES = ["batch", "edge", "load", "latency", "claims"] + ["log"] * bool(settings.batch_log)
+TABLES = ["batch", "edge", "load", "latency", "claims"]
+TABLES += ["log"] * bool(settings.batch_log) + ["robustness"] * bool(settings.robustness)
 RUNS = study.path("runs.csv")
 
 
@@ -11,6 +12,11 @@ rule tabulate:
         batch=expand(BATCH_ROWS, policy=names(plan.entrants.batch), seed=settings.seeds),
         edge=expand(EDGE_ROWS, policy=plan.edge, seed=settings.seeds),
         latency=LATENCY_ROWS,
+        robustness=expand(
+            ROBUSTNESS_ROWS,
+            policy=[*plan.edge, *expand("{name}_finetuned", name=plan.tuned)] if settings.robustness else [],
+            seed=settings.seeds,
+        ),
         log=expand(LOG_ROWS, policy=names(plan.entrants.log)),
     output:
         **{name: study.path(f"results/{name}.csv") for name in TABLES},
@@ -54,6 +60,8 @@ rule write_report:
         schedules=expand(LOG_SCHEDULE, policy=names(plan.entrants.log)),
     output:
         report=study.path("report.html"),
+        figures=directory(study.path("figures")),
+        tables=directory(study.path("tables")),
         record=study.record("write_report"),
     log:
         study.log("write_report"),

@@ -15,6 +15,7 @@ from schedlab.pipeline.project import PROJECT
 from schedlab.policies import EDGE, LEARNED
 from schedlab.study.dos import DosStudy, LatencySettings
 from schedlab.study.prioris import POLICIES, PriorisStudy
+from schedlab.study.robustness import RobustnessStudy
 from schedlab.workload.hpc_jobs import HpcJobs
 
 CONF = PROJECT / "conf"
@@ -84,6 +85,8 @@ class Config(Settings):
     dt: learning.DtSettings = learning.DtSettings()
     dos_plus: learning.DosPlusSettings = learning.DosPlusSettings()
     latency: LatencySettings = LatencySettings()
+    robustness: RobustnessStudy | None = None
+    finetune: learning.FinetuneSettings = learning.FinetuneSettings()
     example: Example = Example()
 
     @field_validator("seeds", mode="before")

@@ -91,10 +91,11 @@ class Experiment:
         self._file_runs()
         for draft in list(self.folder.rglob(".partial-*")):
             shutil.rmtree(draft, ignore_errors=True)
-        if "tabulate" in self._stale:
-            shutil.rmtree(self.folder / "results", ignore_errors=True)
         if "write_report" in self._stale:
             (self.folder / "report.html").unlink(missing_ok=True)
+        for name, job in {"results": "tabulate", "figures": "write_report", "tables": "write_report"}.items():
+            if job in self._stale:
+                shutil.rmtree(self.folder / name, ignore_errors=True)
         with whole(self.folder / "settings.yaml") as draft:
             draft.write_text(yaml.safe_dump(self.config.model_dump(mode="json"), sort_keys=False))
 

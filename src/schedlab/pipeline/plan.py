@@ -15,7 +15,7 @@ from schedlab.pipeline.job import Job
 from schedlab.pipeline.project import PACKAGE
 from schedlab.pipeline.store import public_uri
 from schedlab.platforms.files import continuum_for, load_platform
-from schedlab.policies import EDGE, LEARNED
+from schedlab.policies import BATCH, EDGE, LEARNED
 from schedlab.workload.formats import READERS, format_of
 from schedlab.workload.origin import Origin
 
@@ -39,10 +39,19 @@ class Plan:
         self.edge = {entrant.name: entrant for entrant in entrants.edge}
         self.learned = [name for name in self.edge if name in LEARNED]
         self.students = [name for name in self.learned if name in STUDENTS]
+        self.tuned = [name for name in self.learned if name in ("udc", "dos_plus") and config.robustness]
         self.drawn = [name for name in config.example.policies if name in self.edge] or [*self.edge][:1]
         self.format = _format(config, "trace_file", "trace_format") or "alibaba"
         self.platform = continuum_for(Origin(format=self.format), config.platform)
-        stages = (self._trace, self._batch, self._log, self._training, self._edge, self._results)
+        stages = (
+            self._trace,
+            self._batch,
+            self._log,
+            self._training,
+            self._edge,
+            self._robustness,
+            self._results,
+        )
         self.jobs = {job.name: job for jobs in stages for job in jobs()}  # each after those that it reads
 
     def _job(
@@ -122,14 +131,23 @@ class Plan:
             **study,
         )
 
+    def _robustness(self) -> Iterator[Job]:
+        config = self.config
+        study: dict[str, Any] = {"platform": self.platform, "robustness": config.robustness}
+        for seed in config.seeds if config.robustness else ():
+            for entrant in self.edge.values():
+                yield self._simulation("disturb", entrant, seed, **study)
+            for name in self.tuned:
+                yield self._job("finetune", f"{name}_finetuned", seed, finetune=config.finetune, **study)
+
     def _results(self) -> Iterator[Job]:
         config = self.config
         listed = {key: names(group) for key, group in vars(self.entrants).items()}
-        yield self._job("tabulate", policies=listed, seeds=config.seeds)
+        yield self._job("tabulate", policies=listed, seeds=config.seeds, robustness=bool(config.robustness))
         yield self._job("track", store=public_uri())
         yield self._job(
             "write_report",
-            code=[self.edge[name].reference for name in self.drawn],
+            code=[BATCH["easy"], *(self.edge[name].reference for name in self.drawn)],
             platform=self.platform,
             example=config.example,
             drawn={name: self.edge[name].describe() for name in self.drawn},

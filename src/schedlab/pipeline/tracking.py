@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from mlflow import MlflowClient, MlflowException
+from mlflow import MlflowClient
 from mlflow.entities import Run
 
 from schedlab.base.errors import InputError
@@ -34,8 +34,8 @@ def file_runs(current: Iterable[Record] = ()) -> dict[str, Link]:
                     shelves[name] = _Shelf(client, name)
                 links[record.id] = shelves[name].file(record)
                 record.pending_path.unlink(missing_ok=True)
-        except MlflowException as error:
-            cause = str(error).replace(own_uri() or LOCAL_URI, public_uri()).splitlines()[0]
+        except Exception as error:  # MLflow lets those of its database and its storage through
+            cause = str(error).replace(own_uri() or LOCAL_URI, public_uri()).partition("\n")[0]
             raise InputError(
                 f"MLflow at {public_uri()} did not take the runs: {cause}\n"
                 "Their results are kept. Run the same command again when it is in order."

@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from schedlab.base.files import whole
 from schedlab.pipeline.job import Job, Metrics
-from schedlab.pipeline.stages.files import read_csv, write_csv
+from schedlab.pipeline.stages.files import read_csv
 from schedlab.report.claims import claims
+from schedlab.report.tables import write_csv
 
 
 def run(job: Job) -> Metrics:
@@ -16,7 +18,8 @@ def run(job: Job) -> Metrics:
     tables |= {str(name): rows.drop(columns="table") for name, rows in tables["edge"].groupby("table")}
     tables["claims"] = claims(tables["batch"], tables["edge"], tables["latency"])
     for name, table in tables.items():
-        write_csv(table, job.output(name))
+        with whole(job.output(name)) as draft:
+            write_csv(draft, table)
     return {
         f"claims/{verdict}": count for verdict, count in tables["claims"]["verdict"].value_counts().items()
     }

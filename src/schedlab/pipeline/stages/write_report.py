@@ -1,7 +1,6 @@
 """Write `report.html`, with its figures and tables as files."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
@@ -31,10 +30,7 @@ def run(job: Job) -> Metrics:
         runs=read_csv(job.input("runs")).astype({"seed": "Int64"}),
     )
     page = job.output("report")
-    with TemporaryDirectory(dir=page.parent, prefix=".partial-") as scratch:
-        write_study_report(Path(scratch), results)
-        for output in map(Path, reversed(job.outputs.values())):  # the page last
-            (Path(scratch) / output.name).replace(output)
+    write_study_report(page.parent, results)
     return {"bytes": page.stat().st_size}
 
 

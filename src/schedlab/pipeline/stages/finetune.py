@@ -1,0 +1,22 @@
+"""Train a model a little further in each changed world, and judge it there."""
+
+from schedlab.base.files import whole
+from schedlab.learn.settings import FinetuneSettings
+from schedlab.pipeline.gpu import own_gpu
+from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.stages.files import world, write_rows
+from schedlab.study.finetune import finetune
+from schedlab.study.robustness import RobustnessStudy
+
+
+def run(job: Job) -> Metrics:
+    policy = str(job.policy).removesuffix("_finetuned")
+    expert = job.input("expert") if job.inputs["expert"] else None
+    study, settings = (
+        RobustnessStudy(**job.settings["robustness"]),
+        FinetuneSettings(**job.settings["finetune"]),
+    )
+    with own_gpu(), whole(job.output("models")) as draft:
+        draft.mkdir()
+        rows = finetune(policy, job.input("model"), expert, *world(job), study, settings, job.seed, draft)
+    return write_rows(job, rows, "{change} at load {load:g}", "mean_makespan")
