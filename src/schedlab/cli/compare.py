@@ -12,13 +12,17 @@ from schedlab.study.simulate import usual_simulator
 USUAL_POLICIES = {"batch": "fcfs,easy,prioris_plus", "edge": "heft,peft,greedy,least_work"}
 
 
-def compare_policies(request: Request, policies: str, out: Path) -> None:
-    with adding_to(out) as draft:
+def compare_policies(request: Request, policies: list[str], out: Path) -> None:
+    """Each of `policies` may list several, with commas."""
+    with adding_to(out, request.file) as draft:
         table = request.read()
-        policies = policies or USUAL_POLICIES[usual_simulator(table, request.platform, request.cpus)]
+        listed = ",".join(
+            policies or [USUAL_POLICIES[usual_simulator(table, request.platform, request.cpus)]]
+        )
+        request.require_used(name.strip() for name in listed.split(","))
         comparison = run_comparison(
             table,
-            policies,
+            listed,
             request.platform,
             request.cpus,
             request.scenarios,

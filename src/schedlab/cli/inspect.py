@@ -30,7 +30,7 @@ def inspect_file(file: Path, format: str | None, cpus: int | None, as_json: bool
 def _lines(summary: dict[str, Any]) -> Iterator[str]:
     yield f"{summary['name']}, read as {summary['format']}{' (synthetic)' if summary['synthetic'] else ''}"
     for key, (label, unit) in _FIGURES.items():
-        if key in summary:
+        if key in summary and (summary[key] or key == "edges"):
             yield f"  {label:20}{number(summary[key])}{unit}"
     for key, label in (("largest_demand", "Largest demand"), ("capacity", "Machine")):
         if summary[key]:

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -34,7 +35,7 @@ Platform = Annotated[
 ]
 Overrides = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[KEY=VALUE]...", help="Settings, with the same keys as in the pipeline."),
+    typer.Argument(metavar="KEY=VALUE", help="Settings, with the same keys as in the pipeline."),
 ]
 
 
@@ -75,7 +76,7 @@ def compare(
     from schedlab.cli.compare import compare_policies
     from schedlab.cli.request import Request
 
-    compare_policies(Request.of(file, format, cpus, platform, overrides or []), ",".join(policy or []), out)
+    compare_policies(Request.of(file, format, cpus, platform, overrides or []), policy or [], out)
 
 
 @app.command()
@@ -94,7 +95,7 @@ def tune(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Of the search.")] = 0,
 ) -> None:
-    """Fit a batch policy to a log's earlier half, and judge it on the later."""
+    """Fit a batch policy to half of a log, and judge it on the rest."""
     from schedlab.cli.request import Request
     from schedlab.cli.tune import tune_policy
 
@@ -104,14 +105,14 @@ def tune(
 @app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, options_metavar="..."
 )
-def run(context: typer.Context) -> None:
+def run() -> None:
     """Run the study in this folder.
 
     Every argument goes to Snakemake, as in: schedlab run --cores all --config experiment=smoke
     """
     from schedlab.pipeline.launch import run
 
-    raise typer.Exit(run(context.args))
+    raise typer.Exit(run(sys.argv[2:]))  # as typed: the parser would drop a `--`
 
 
 @app.command()
@@ -128,9 +129,12 @@ def ui(
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports make objects by the hundred thousand, and next to no garbage
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for names that the terminal has no letters for
     try:
-        app()
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        app(prog_name="schedlab")
+    except (InputError, OSError, MemoryError) as error:
+        print(f"Error: {'not enough memory. ' * isinstance(error, MemoryError)}{error}", file=sys.stderr)
+        sys.exit(1)
     finally:
         gc.freeze()  # or Python walks them all again on its way out

@@ -1,5 +1,6 @@
 """What `compare` and `tune` were asked to run on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -42,6 +43,11 @@ class Request:
         return cls(
             file, format, cpus, load_platform(platform) if platform else named, scenarios, settings, models
         )
+
+    def require_used(self, policies: Iterable[str]) -> None:
+        """A setting that reaches no policy would change nothing, and nobody would know."""
+        if unused := set(self.settings).difference(policies):
+            raise InputError(f"{min(unused)} is not among the policies, so its settings would have no effect")
 
     def read(self) -> pd.DataFrame:
         return read(self.file, self.format, self.cpus)

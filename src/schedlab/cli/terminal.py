@@ -24,8 +24,9 @@ def show(comparison: Comparison, page: Page, out: Path) -> None:
     paragraphs = [f"{finding.headline}. {finding.detail}", *finding.notes]
     if left_out:
         paragraphs.append(f"Left out: {'; '.join(f'{count:,} ({why})' for why, count in left_out.items())}.")
+    width = min(100, shutil.get_terminal_size().columns)
     for paragraph in paragraphs:
-        print(textwrap.fill(printable(paragraph), min(100, shutil.get_terminal_size().columns)))
+        print(textwrap.fill(printable(paragraph), width, break_on_hyphens=False, break_long_words=False))
     print(f"\nThe report is {out / 'report.html'}")
 
 
@@ -39,6 +40,6 @@ def _aligned(columns: list[tuple[str, list[str]]]) -> str:
         for header, width, (_, cells) in zip(headers, widths, columns, strict=True)
     ]
     return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
         for first, *rest in zip(*stacks, strict=True)
     )

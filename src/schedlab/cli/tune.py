@@ -22,7 +22,8 @@ TUNED = "tuned"
 def tune_policy(request: Request, policy: str, trials: int | None, seed: int, out: Path) -> None:
     if request.scenarios != Scenarios():
         raise InputError("tune runs the log as it stands: leave out load=, workflows= and seeds=")
-    with adding_to(out) as draft:
+    request.require_used([policy, BASELINE])
+    with adding_to(out, request.file) as draft:
         table = request.read()
         pools = BatchBench.of(table, request.platform, request.cpus).platform
         with tqdm(desc="Tuning", unit=" trials", disable=None, leave=False) as bar:

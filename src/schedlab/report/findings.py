@@ -29,6 +29,11 @@ def winner(rows: pd.DataFrame, baseline: str | None = None) -> Finding:
     tied, others = means.index[close], means.index[~close]
     if len(means) == 1:
         headline = f"{best} has a {name} of {value}"
+    elif near_bound(rows):
+        headline = f"No winner: every policy is within {NEAR_BOUND:.0%} of the lower bound"
+        bound = METRICS[metric].of(rows["lower_bound"].mean())
+        detail = f"On {_scenario(rows)}, the best {name} is {value} ({best}), and the bound is {bound}."
+        return Finding(headline, f"{detail} A higher load or a smaller platform may tell the policies apart.")
     elif len(tied) > 1:
         headline = f"{'All policies' if others.empty else listing(tied)} tie on {name}: {value}"
     elif (gap := policy_ratio(rows, metric, best, others[0])).interval and not gap.sure:
@@ -40,7 +45,7 @@ def winner(rows: pd.DataFrame, baseline: str | None = None) -> Finding:
     sentences = [f"On {_scenario(rows)}" + (f", that is {gaps}." if rivals else ".")]
     if rivals and not rows[metric].equals(rows[tail]):  # they are one for a single workflow
         sentences.append(f"Its {METRICS[tail].name} is {versus(rows, tail, best, rivals[-1])}.")
-    return Finding(headline, " ".join(filter(None, [*sentences, _sureness(rows), near_bound(rows)])))
+    return Finding(headline, " ".join([*sentences, _sureness(rows)]))
 
 
 def duel(rows: pd.DataFrame, policy: str, baseline: str) -> Finding:
@@ -59,16 +64,14 @@ def versus(rows: pd.DataFrame, metric: str, policy: str, other: str) -> str:
     ratio = policy_ratio(rows, metric, policy, other)
     words = change(ratio.value)
     text = f"{words} {'than' if words.endswith('er') else 'as'} {other}'s"
-    return f"{text} (95% interval {interval(ratio)})" if ratio.interval else text
+    return f"{text} (95% interval: {interval(ratio)})" if ratio.interval else text
 
 
-def near_bound(rows: pd.DataFrame) -> str:
-    """A warning where the scenario cannot tell policies apart, or else nothing."""
+def near_bound(rows: pd.DataFrame) -> bool:
+    """Whether there are policies to tell apart, and the scenario cannot."""
     if "lower_bound" not in rows or rows["policy"].nunique() < 2:
-        return ""
-    if (ranked(rows, "mean_makespan") > (1 + NEAR_BOUND) * ranked(rows, "lower_bound").max()).any():
-        return ""
-    return f"Every policy is within {NEAR_BOUND:.0%} of the lower bound, so this load cannot tell them apart."
+        return False
+    return ranked(rows, "mean_makespan").max() <= (1 + NEAR_BOUND) * ranked(rows, "lower_bound").max()
 
 
 def _scenario(rows: pd.DataFrame) -> str:
@@ -76,7 +79,7 @@ def _scenario(rows: pd.DataFrame) -> str:
         counted(rows["jobs"].max(), "job") if "jobs" in rows else counted(rows["workflows"].max(), "workflow")
     )
     load = f" at load {rows['load'].max():g}" if "load" in rows else ""
-    return f"{size} of {trace_of(rows)}{load}"
+    return f"{size} of {trace_of(rows)}{load}".removeprefix("1 workflow of ")
 
 
 def _sureness(rows: pd.DataFrame) -> str:

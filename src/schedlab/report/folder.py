@@ -9,8 +9,11 @@ from schedlab.base.errors import InputError
 
 
 @contextmanager
-def adding_to(folder: Path) -> Iterator[Path]:
-    """Yield a place to write. If the block succeeds, its files replace those of their names in `folder`."""
+def adding_to(folder: Path, source: Path | None = None) -> Iterator[Path]:
+    """Yield a place to write. If the block succeeds, its files replace those of their names in `folder`.
+
+    `source`, which they were made from, is never replaced.
+    """
     home = _nearest_folder(folder)
     try:
         scratch = TemporaryDirectory(dir=home, prefix=".partial-")  # on the same disk, so that files can move
@@ -23,6 +26,8 @@ def adding_to(folder: Path) -> Iterator[Path]:
             _nearest_folder(target.parent)
             if target.is_dir():
                 raise InputError(f"cannot write {target}: a folder has that name")
+            if source and target.exists() and target.samefile(source):
+                raise InputError(f"cannot write {target}: it is the input. Choose another folder.")
         for file, target in moves.items():
             target.parent.mkdir(parents=True, exist_ok=True)
             file.replace(target)

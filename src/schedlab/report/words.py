@@ -41,12 +41,14 @@ def signed(ratio: float) -> str:
 
 
 def interval(ratio: Ratio) -> str:
-    return f"{signed(ratio.low)} to {signed(ratio.high)}"
+    """As in "9.0% to 15.0% lower"."""
+    first, second = map(change, (ratio.high, ratio.low) if ratio.high < 1 else (ratio.low, ratio.high))
+    return f"{first.removesuffix(' ' + second.partition(' ')[2])} to {second}"
 
 
 def effect(ratio: Ratio) -> str:
     """For a table: "-12.0% (-15.0% to -9.0%)"."""
-    return signed(ratio.value) + (f" ({interval(ratio)})" if ratio.interval else "")
+    return signed(ratio.value) + (f" ({signed(ratio.low)} to {signed(ratio.high)})" if ratio.interval else "")
 
 
 def listing(names: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 """From values to positions, with round ticks that are few enough for a phone."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -25,6 +25,15 @@ class Axis:
         if self.log:  # of one more than the value, where there are zeros to show
             ends, values = (np.log(each + (self.low == 0)) for each in (ends, values))
         return (values - ends[0]) / (ends[1] - ends[0])
+
+    def narrow(self, values: np.ndarray) -> Self:
+        """For little room: no longer than the values need, and with three ticks at most."""
+        low, high = values.min(initial=0), values.max(initial=0)
+        low, high = (self.low, self.high) if self.log or low == high else (low, high)
+        ticks = sorted(tick for tick in self.ticks if low <= tick <= high)
+        every = -(-len(ticks) // 3)
+        ticks = ticks[ticks.index(0) % every if 0 in ticks else 0 :: every]
+        return replace(self, low=low, high=high, ticks={tick: self.ticks[tick] for tick in ticks})
 
     @classmethod
     def fitting(cls, values: np.ndarray) -> Self:

@@ -1,14 +1,13 @@
 """Bars and lines with their spread over seeds, and the frames that every chart is drawn in."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from schedlab.report.drawing.axis import Axis
-from schedlab.report.drawing.marks import GRID, INK, LETTER_WIDTH, MUTED, Box, Dot, Drawing, Line, Style, Text
+from schedlab.report.drawing.marks import GRID, INK, MUTED, Box, Dot, Drawing, Line, Style, Text, text_width
 from schedlab.report.words import number, short
 
 PLOT_HEIGHT, BAR_ROW, TOP = 190, 21, 6  # px
@@ -73,11 +72,13 @@ def bars(
     title: str, values: Mapping[str, np.ndarray], styles: Mapping[str, Style], bound: float | None = None
 ) -> Drawing:
     """A row for each name: the mean of its values, and a whisker over them. `bound` is a dashed line."""
-    across = Axis.fitting(_known([*values.values(), np.array([bound or np.nan])]))
-    across = replace(across, ticks=dict(sorted(across.ticks.items())[:: 1 + (len(across.ticks) > 3)]))
+    shown = _known([*values.values(), np.array([bound or np.nan])])
+    across = (Axis.fitting if Axis.fitting(_known(values.values())).log else Axis.from_zero)(shown).narrow(
+        shown
+    )
     drawing = rows_frame(_titled(title, across), across, values, BAR_ROW)
     labels = [number(each.mean()) for each in values.values()]
-    drawing.right = 10 + LETTER_WIDTH * max(map(len, labels))
+    drawing.right = 14 + max(map(text_width, labels))
     for row, (name, each) in enumerate(values.items()):
         style, y = styles[name], TOP + BAR_ROW * (row + 0.5)
         drawing.marks.append(Text(1, y, labels[row], "end", drawing.right - 1, INK))
@@ -85,7 +86,7 @@ def bars(
             continue
         origin, mean, low, high = across.at([0, each.mean(), each.min(), each.max()]).tolist()
         if across.log:  # a bar's length would mean nothing
-            drawing.marks.append(Line((0, mean), (y, y), GRID))
+            drawing.marks.append(Line((0, mean), (y, y), style.colour, 1.5))
             drawing.marks.append(Dot(mean, y, style.colour, style.marker or "circle", 5.5, name))
         else:
             drawing.marks.append(
@@ -131,7 +132,7 @@ def rows_frame(
 
 
 def _frame(title: str, across: Axis, height: float, left_labels: Iterable[str]) -> Drawing:
-    bottom, left = TOP + height, 10 + LETTER_WIDTH * max([4, *map(len, left_labels)])
+    bottom, left = TOP + height, 8 + max(map(text_width, ["0000", *left_labels]))
     drawing = Drawing(title, bottom + (38 if across.label else 22), left, 14)
     ticks = zip(across.at(list(across.ticks)), across.ticks.values(), strict=True)
     drawing.marks += [Text(x, bottom + 12, label) for x, label in ticks]

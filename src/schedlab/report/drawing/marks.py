@@ -6,11 +6,12 @@ a desktop and a printed page with its text at the same size.
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
 INK, MUTED, GRID = "#1c2330", "#5b6472", "#e3e6eb"
-FONT_SIZE, LETTER_WIDTH = 11.5, 6.3  # px; the width is of an ordinary letter
+FONT_SIZE = 11.5  # px
 DASH = (5, 3)
 # Corners at a radius of about 1.
 MARKERS = {
@@ -83,6 +84,17 @@ class Drawing:
     right: float
     marks: list[Mark] = field(default_factory=list)
     legend: dict[str, Style] = field(default_factory=dict)
+
+
+def text_width(text: str) -> float:
+    """Pixels, on the safe side: the reader's font is not known."""
+    return FONT_SIZE * sum(map(_ems, text))
+
+
+def _ems(letter: str) -> float:
+    if letter in "MWm@%\N{HORIZONTAL ELLIPSIS}" or east_asian_width(letter) in "WF":
+        return 1
+    return 0.55 if letter.isascii() and not letter.isupper() else 0.72
 
 
 def corners(dot: Dot) -> np.ndarray:

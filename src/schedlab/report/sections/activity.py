@@ -35,6 +35,7 @@ class Activity:
             policy: self.run_of(comparison.schedules[policy])
             for policy in ranked(comparison.metrics, deciding(comparison.metrics)[0]).index
         }
+        self.which_seed = ", on the first seed" if comparison.metrics["seed"].nunique() > 1 else ""
         self.capacity = platform.capacity[:, 0]
         if self.pooled:
             self.nodes, self.cores, self.resource = list(platform.pools), self.workload.cpu, "Cores"

@@ -22,7 +22,7 @@ _CHARTED = (
     "max_wait",
     "mean_makespan",
     "p99_makespan",
-    "blocked_steps",
+    "max_makespan",
 )
 
 

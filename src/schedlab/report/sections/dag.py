@@ -9,7 +9,7 @@ from schedlab.report.page import Figure
 from schedlab.report.words import counted, number, short
 from schedlab.workload.table import Workload
 
-READABLE_TASKS, MOST_TASKS, MOST_EDGES = 30, 2000, 1500
+READABLE_TASKS, MOST_TASKS, MOST_EDGES = 30, 2000, 5000
 LEVEL, TALLEST = 46, 420  # px
 _TASK, _EDGE = "#8b94a3", "#cfd4dc"
 
@@ -30,9 +30,11 @@ def dag(workload: Workload) -> Iterator[Figure]:
         else ""
     )
     drawing.title = f"Workflow{named}: {counted(sizes[chosen], 'task')}, {counted(edges[chosen], 'edge')}"
-    caption = "Parents are above their children, and larger tasks run longer. Point at one for its id."
-    if sizes[chosen] > MOST_TASKS or edges[chosen] > MOST_EDGES:
-        caption += f" At most its first {MOST_TASKS:,} tasks and {MOST_EDGES:,} of their edges are drawn."
+    caption = "Parents are above their children, and in a row the larger run longer. Point at one for its id."
+    if sizes[chosen] > MOST_TASKS:
+        caption += f" Only its first {MOST_TASKS:,} tasks are drawn, and the path is the longest among those."
+    if edges[chosen] > MOST_EDGES:
+        caption += " Not every edge is drawn."
     yield Figure("dag", "A workflow", caption, workload.origin.label, (), [drawing])
 
 
@@ -45,9 +47,9 @@ def _draw(workload: Workload, parents: dict[int, list[int]]) -> Drawing:
         for place, task in enumerate(level):
             x[task], y[task] = (place + 0.5) / len(level), 12 + step * depth
     drawing = Drawing("", 24 + step * (len(levels) - 1), 8, 8)
-    edges = [(parent, task) for task in parents for parent in parents[task]]
-    for parent, task in edges[:: 1 + (len(edges) - 1) // MOST_EDGES]:
-        drawing.marks.append(Line((x[parent], x[task]), (y[parent], y[task]), _EDGE, 0.9))
+    every = 1 + (sum(map(len, parents.values())) - 1) // MOST_EDGES or 1
+    for task, above in parents.items():
+        drawing.marks += [Line((x[one], x[task]), (y[one], y[task]), _EDGE, 0.9) for one in above[::every]]
     path = _critical_path(workload, parents)
     drawing.marks.append(Line(tuple(x[task] for task in path), tuple(y[task] for task in path), INK, 1.8))
     drawing.legend[f"critical path, {number(workload.runtime[path].sum())} s"] = Style(INK, "circle")

@@ -4,7 +4,7 @@ import numpy as np
 
 from schedlab.report.drawing.axis import Axis
 from schedlab.report.drawing.charts import TOP, rows_frame
-from schedlab.report.drawing.marks import INK, LETTER_WIDTH, Box, Drawing, Text
+from schedlab.report.drawing.marks import INK, Box, Drawing, Text, text_width
 from schedlab.report.page import Figure
 from schedlab.report.palette import Palette
 from schedlab.report.sections.activity import Activity, Run
@@ -24,7 +24,7 @@ def gantt(activity: Activity, styles: Palette, prefix: str = "") -> Figure:
         panels = [
             _by_node(activity, name, run, lanes[name], styles[name].colour) for name, run in runs.items()
         ]
-        caption = "Every task on its node, on the first seed. Point at a task for its id and times."
+        caption = f"Every task on its node{activity.which_seed}. Point at a task for its id and times."
     else:
         units = _busiest_units(activity, next(iter(runs.values())))
         end = max(activity.finishes(run)[units].max() for run in runs.values())
@@ -32,7 +32,9 @@ def gantt(activity: Activity, styles: Palette, prefix: str = "") -> Figure:
         panels = [
             _by_unit(activity, name, run, units, clock, styles[name].colour) for name, run in runs.items()
         ]
-        caption = f"A row for each {activity.noun}: pale while it waits, solid while it runs."
+        caption = (
+            f"A row for each {activity.noun}: pale while it waits, solid while it runs{activity.which_seed}."
+        )
         if len(units) < len(activity.arrival):
             caption += (
                 f" Of {counted(len(activity.arrival), activity.noun)}, these {len(units)} arrived in "
@@ -65,12 +67,12 @@ def _by_node(activity: Activity, title: str, run: Run, lane: np.ndarray, colour:
     top = TOP + (heights.cumsum() - heights)[row] + LANE * lane
     left, right = activity.clock.at(run.start), activity.clock.at(run.finish)
     for turn, task in enumerate(np.lexsort((run.start, lane, row))):
-        name, shade = str(activity.workload.ids[task]), 0.55 if turn % 2 else 0.35  # parts it from the next
+        name, shade = str(activity.workload.ids[task]), 0.6 if turn % 2 else 0.38  # parts it from the next
         tip = f"{name}: {number(run.start[task] - activity.clock.low)} s to "
         tip += f"{number(run.finish[task] - activity.clock.low)} s"
         end = max(right[task], left[task] + THINNEST / 4)
         drawing.marks.append(Box(left[task], end, top[task] + 2, top[task] + LANE - 2, colour, shade, tip))
-        if (end - left[task]) * ROOMY_WIDTH > LETTER_WIDTH * (len(name) + 1.5):
+        if (end - left[task]) * ROOMY_WIDTH > text_width(name) + 4:
             middle = (left[task] + end) / 2
             drawing.marks.append(Text(middle, top[task] + LANE / 2, name, colour=INK, roomy=True))
     return drawing

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from schedlab.report.drawing.axis import Axis
+from schedlab.report.drawing.axis import WIDE_RANGE, Axis
 from schedlab.report.drawing.charts import TOP, Series, lines, rows_frame
 from schedlab.report.drawing.marks import MUTED, Drawing, Line, Style
 from schedlab.report.page import Figure
@@ -26,11 +26,13 @@ def use_over_time(activity: Activity, styles: Palette, prefix: str = "") -> Iter
     waiting = {policy: Series(moments, activity.backlog(run)) for policy, run in runs.items()}
     styles = {"capacity": Style(MUTED, dashed=True)} | styles
     backlog = "Jobs waiting" if activity.pooled else f"Unfinished {activity.noun}s"
+    peaks = [series.y.max() for series in waiting.values()]
+    apart = max(peaks) > WIDE_RANGE * max(1, min(peaks))  # one policy's backlog would flatten the others'
     panels = [
         lines(f"{activity.resource} in use", used, styles, clock, Axis.from_zero),
-        lines(backlog, waiting, styles, clock, Axis.from_zero),
+        lines(backlog, waiting, styles, clock, _counting if apart else Axis.from_zero),
     ]
-    caption = f"Means over {BINS} equal spans of time, on the first seed."
+    caption = f"Means over {BINS} equal spans of time{activity.which_seed}."
     yield Figure(f"{prefix}use", "Use over time", caption, activity.trace, runs, panels, wide=True)
 
     if 1 < len(activity.nodes) <= MOST_NODES and activity.resource == "Cores":
@@ -40,6 +42,10 @@ def use_over_time(activity: Activity, styles: Palette, prefix: str = "") -> Iter
             caption += " That of an unlimited node is full at its peak."
         panels = [_strips(activity, policy, runs[policy], styles[policy].colour) for policy in shown]
         yield Figure(f"{prefix}use_by_{kind}", f"Use of each {kind}", caption, activity.trace, shown, panels)
+
+
+def _counting(values: np.ndarray) -> Axis:
+    return Axis.logarithmic(0, values.max())
 
 
 def _strips(activity: Activity, title: str, run: Run, colour: str) -> Drawing:

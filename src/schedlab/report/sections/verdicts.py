@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from schedlab.report.claims import KEPT, LOWER
+from schedlab.report.estimate import Ratio
 from schedlab.report.page import Block, Cell, Finding, Table
 from schedlab.report.verdict import ENOUGH, NOT_TESTABLE, REPRODUCED, VERDICTS
-from schedlab.report.words import MISSING, change, counted, listing, number, percent, signed
+from schedlab.report.words import MISSING, change, counted, interval, listing, number, percent
 
 _SOURCES = {
     "PRIORIS": ("prioris", "fcfs_blind_2", "sjf_blind", "predictor"),
@@ -61,7 +62,7 @@ def _found(row: Any) -> str:
     if not row.high > row.low:
         return text
     if row.unit == LOWER:
-        return f"{text} ({signed(1 - row.high / 100)} to {signed(1 - row.low / 100)})"
+        return f"{text} ({interval(Ratio(low=1 - row.high / 100, high=1 - row.low / 100))})"
     return f"{text} ({number(row.low)} to {number(row.high)})"
 
 

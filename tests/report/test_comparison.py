@@ -1,0 +1,102 @@
+import re
+from html.parser import HTMLParser
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from schedlab.report.comparison import comparison_page, write_comparison
+from schedlab.report.drawing.marks import Box, Dot
+from schedlab.report.page import Figure, Table
+from schedlab.report.sections.activity import BINS, Activity
+from schedlab.study.compare import Scenarios, run_comparison
+
+DIAMOND = pd.DataFrame(
+    {"id": [*"abcd"], "submit": 0, "runtime": [10, 40, 20, 10], "cpu": 1, "parents": ["", "a", "a", "b c"]}
+)
+
+
+def exhibit(comparison, kind, name):
+    blocks = (block for section in comparison_page(comparison).sections for block in section.blocks)
+    return next(block for block in blocks if isinstance(block, kind) and block.name == name)
+
+
+def written(comparison, folder):
+    write_comparison(folder, comparison, comparison_page(comparison))
+    return (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_use_over_time_is_the_exact_mean_of_each_span(log):
+    activity = Activity(run_comparison(log, "easy"))
+    run, edges = activity.runs["easy"], np.linspace(activity.clock.low, activity.clock.high, BINS + 1)
+    overlap = (np.minimum(run.finish, edges[1:, None]) - np.maximum(run.start, edges[:-1, None])).clip(0)
+    expected = overlap @ activity.cores / np.diff(edges)
+    assert activity.mean_in_bins(run.start, run.finish, activity.cores) == pytest.approx(expected, abs=1e-5)
+
+
+def test_waits_by_size_and_by_user_are_those_of_the_schedule(log):
+    comparison = run_comparison(log, "fcfs,easy")
+    wait = comparison.schedules["fcfs"]["start"] - log["submit"]
+    by_size, by_user = (exhibit(comparison, Table, name).data for name in ("by_size", "by_user"))
+    assert list(by_size["Cores, up to"]) == ["1", "2", "4", "8", "16"]
+    assert list(by_size["Mean wait (s): fcfs"]) == pytest.approx(list(wait.groupby(log["cpu"]).mean()))
+    assert by_user["User"][0] == (log["cpu"] * log["runtime"]).groupby(log["user"]).sum().idxmax()
+    found = dict(by_user[["User", "Mean wait (s): fcfs"]].to_numpy())
+    assert found == pytest.approx(wait.groupby(log["user"]).mean().to_dict())
+
+
+def test_the_record_is_set_beside_easy_even_if_that_was_not_compared_and_is_never_ranked(log):
+    comparison = run_comparison(log.assign(recorded_wait=0), "fcfs,sjf")
+    easy = run_comparison(log, "easy").metrics["mean_wait"][0]
+    assert list(exhibit(comparison, Table, "fit").data.iloc[0]) == ["mean", 0, pytest.approx(easy)]
+    assert list(exhibit(comparison, Table, "metrics").data["policy"]) == ["sjf", "fcfs"]
+
+
+def test_a_small_gantt_chart_has_every_task_at_its_time_and_none_on_another():
+    comparison = run_comparison(DIAMOND, "heft", {"nodes": [{"cpu": 4}], "site_delay": 0})
+    boxes = {
+        mark.tip[0]: mark
+        for mark in exhibit(comparison, Figure, "gantt").panels[0].marks
+        if isinstance(mark, Box)
+    }
+    spans = {name: (round(60 * box.left), round(60 * box.right)) for name, box in boxes.items()}
+    assert spans == {"a": (0, 10), "b": (10, 50), "c": (10, 30), "d": (50, 60)}
+    assert boxes["b"].top != boxes["c"].top
+
+
+def test_the_dag_has_parents_above_children_and_its_critical_path():
+    figure = exhibit(run_comparison(DIAMOND, "heft"), Figure, "dag")
+    a, b, c, d = sorted(
+        (mark for mark in figure.panels[0].marks if isinstance(mark, Dot)), key=lambda dot: dot.tip
+    )
+    assert a.y < b.y == c.y < d.y
+    assert a.colour == b.colour == d.colour != c.colour
+    assert list(figure.legend) == ["critical path, 60 s"]
+
+
+def test_twenty_thousand_workflows_make_a_small_page(trace, tmp_path):
+    comparison = run_comparison(trace, "greedy,least_work", scenarios=Scenarios(load=1.1, workflows=20_000))
+    page = written(comparison, tmp_path)
+    assert len(page) < 300_000
+    assert "Of 20,000 workflows" in page and "<strong>synthetic</strong>" in page
+
+
+@pytest.mark.parametrize("policies", ["heft", "fcfs"])
+def test_a_lone_task_of_no_length_is_drawn(policies, tmp_path):
+    table = pd.DataFrame({"id": [1], "submit": 5, "runtime": 0, "cpu": 1})
+    page = written(run_comparison(table, policies, cpus=1 if policies == "fcfs" else None), tmp_path)
+    assert "Gantt" in page and not re.search(r"\b(nan|inf)\b", page)
+
+
+def test_users_names_stay_text_in_every_file(awkward, tmp_path):
+    tags, texts, parser = set(), [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.update([tag, *dict(attributes)])
+    parser.handle_data = texts.append
+    parser.feed(written(awkward, tmp_path))
+    assert not tags & {"script", "img", "b", "onerror", "onclick"}
+    assert {*awkward.bench.workload.ids, *awkward.schedules} <= set(texts)
+    for path in tmp_path.rglob("*.csv"):
+        assert not re.search(r'(^|,)"?[=@]', path.read_text(encoding="utf-8"), re.MULTILINE), path
+    assert r"\input" not in (tmp_path / "tables/by_user.tex").read_text(encoding="utf-8")
+    schedule = pd.read_parquet(tmp_path / "schedules/=SUM(A1).parquet")
+    assert list(schedule["id"]) == list(awkward.bench.workload.ids)
