@@ -34,8 +34,13 @@ def step(function: Function) -> Function:
 
     That spares it Numba's reference counting, which otherwise costs more than the work itself.
     """
+    return routine(function, forceinline=True)
+
+
+def routine(function: Function, forceinline: bool = False) -> Function:
+    """A step that is too large to copy into each of its callers, which would make them slow to compile."""
     options: Any = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(forceinline=forceinline, error_model="numpy", **options)(function))
 
 
 def driver(function: Function) -> Function:

@@ -9,7 +9,7 @@ from schedlab.base.compiled import step
 from schedlab.batch.hole import limit_hole, open_hole
 from schedlab.batch.plan import Plan, empty_plan, follow_plan
 from schedlab.batch.queue import Queue, add, empty_queue, first_fit, head, remove
-from schedlab.batch.simulator import Simulation, commit, fits, newly_ready, within
+from schedlab.batch.simulator import Simulation, commit, expected_endings, fits, newly_ready, within
 from schedlab.batch.tree import NONE
 from schedlab.schedule.scheduler import Scheduler
 
@@ -17,14 +17,12 @@ Backfill = Literal["none", "skip", "easy", "shortest_first", "conservative"]
 
 
 class Rule(NamedTuple):
-    passes: bool  # whether any job may pass a blocked one
+    passes: bool  # whether a job may pass a blocked one without a plan
     reserves: bool  # whether the first blocked job holds a reservation
-    plans: bool  # whether the others do too
     shortest_first: bool
     fillers: Queue  # the order in which jobs pass: the queue itself, or a second one by estimate
     hole: np.ndarray
     spare: np.ndarray  # [resource]
-    plan: Plan
 
 
 class Backfilling(Scheduler):
@@ -41,19 +39,21 @@ class Backfilling(Scheduler):
     def rule(self, sim: Simulation, queue: Queue) -> Rule:
         resources = sim.free.shape[1]
         return Rule(
-            passes=self.backfill != "none",
+            passes=self.backfill not in ("none", "conservative"),
             reserves=self.backfill in ("easy", "shortest_first"),
-            plans=self.backfill == "conservative",
             shortest_first=self.backfill == "shortest_first",
             fillers=empty_queue(sim) if self.backfill == "shortest_first" else queue,
             hole=np.empty((2, resources + 1)),
             spare=np.empty(resources),
-            plan=empty_plan(sim, self.depth),
         )
+
+    def plan(self, sim: Simulation) -> Plan | None:
+        """Apart from the rule, since Numba compiles nothing for an argument that is None."""
+        return empty_plan(sim, self.depth) if self.backfill == "conservative" else None
 
 
 @step
-def make_pass(sim: Simulation, queue: Queue, rule: Rule) -> None:
+def make_pass(sim: Simulation, queue: Queue, rule: Rule, plan: Plan | None) -> None:
     """Start jobs in order while they fit, then fill in behind the first that does not."""
     if rule.shortest_first:
         for entry in newly_ready(sim):
@@ -72,15 +72,15 @@ def make_pass(sim: Simulation, queue: Queue, rule: Rule) -> None:
             remove(queue, job)
             if rule.shortest_first:
                 remove(rule.fillers, job)
-        if rule.plans and blocked != NONE:
-            follow_plan(sim, queue, rule.plan, pool)
+        if plan is not None and blocked != NONE:
+            follow_plan(sim, queue, plan, pool)
 
 
 @step
 def _next_to_start(sim: Simulation, queue: Queue, rule: Rule, pool: int, blocked: int) -> int:
     if blocked == NONE:
         return head(queue, pool)
-    if rule.plans or not rule.passes:
+    if not rule.passes:
         return NONE
     open_hole(rule.hole, sim.free[pool])
     if rule.reserves:
@@ -94,8 +94,8 @@ def shadow(sim: Simulation, job: int, spare: np.ndarray) -> float:
     pool, demand, time = sim.jobs[job].pool, sim.demand[job], sim.clock[0].now
     for resource in range(len(spare)):
         spare[resource] = sim.idle[pool, resource]
-    for place in range(sim.clock[0].running - 1, -1, -1):
-        ending = sim.running[place]
+    for place in expected_endings(sim):
+        ending = sim.expected[np.uint64(place)]
         if sim.jobs[ending.job].pool != pool:
             continue
         if ending.time > time and within(demand, spare):

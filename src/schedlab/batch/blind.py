@@ -5,8 +5,8 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.line import join, join_tail
-from schedlab.batch.queue import Queue, empty_queue, head, remove
+from schedlab.batch.line import join_tail
+from schedlab.batch.queue import Queue, add_ranked, empty_queue, head, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, attempt, has_slot, newly_submitted
 from schedlab.batch.tree import NONE
@@ -34,7 +34,7 @@ def take_in(sim: Simulation, queue: Queue, keys: np.ndarray) -> None:
     """Queue the jobs of this instant, whether or not their parents have finished, and then the failures."""
     for entry in newly_submitted(sim):
         job = sim.submitted[entry]
-        join(queue, sim.jobs[job].pool, job, keys[job])
+        add_ranked(queue, sim.jobs[job].pool, job, keys[job])
     for entry in range(sim.clock[0].ended):
         if sim.ended[entry] < 0:
             join_tail(queue, sim.jobs[~sim.ended[entry]].pool, ~sim.ended[entry])

@@ -1,6 +1,9 @@
 """Runs a user's `order` and `place` hooks. A job that has no room, or is told to wait, blocks nobody."""
 
+import ctypes
 import math
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import repeat
 from numbers import Real
@@ -9,19 +12,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from schedlab.base.compiled import bound, kernel, step
+from schedlab.base.compiled import kernel, step
 from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy, overrides
 from schedlab.batch.hole import open_hole
 from schedlab.batch.queue import Queue, add, empty_queue, first_fit, remove
 from schedlab.batch.run import begin, conclude
-from schedlab.batch.simulator import Simulation, advance, commit, newly_submitted
+from schedlab.batch.simulator import Simulation, advance, commit, newly_ready, newly_submitted
 from schedlab.batch.tree import NONE
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
 
-DONE, ORDER, PLACE = range(3)
-_TALK = np.dtype([(name, "i8") for name in ("question", "job", "ordered", "declined")])
+LAST_KEY = sys.float_info.max  # an infinite key marks the end of the queue
+# The kernel calls back with a job, the time and the work left in its workflow. That costs a fifth of what
+# it does to return to Python and be called again with all of the simulator's arrays.
+_Question = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_double, ctypes.c_double)
 
 
 @dataclass(slots=True, eq=False)
@@ -57,13 +62,12 @@ class Offer:
 
 
 class _Dialogue(NamedTuple):
-    talk: np.ndarray  # one _TALK
-    answer: np.ndarray  # one number: a key, or whether to start the job
+    answer: np.ndarray  # one number: a key, or whether to start the job; NaN if the hook failed
     asks_order: bool
     asks_place: bool
     workflow: np.ndarray  # [job]
     work_left: np.ndarray  # [workflow]
-    declined: np.ndarray  # the jobs told to wait at this instant
+    declined: np.ndarray  # the jobs told to wait in this pass
     hole: np.ndarray
 
 
@@ -72,7 +76,6 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
         raise InputError("`plan` needs a cloud-edge platform: on pools, override `order` or `place`")
     sim = begin(workload, pools, seed)
     dialogue = _Dialogue(
-        talk=np.zeros(1, _TALK),
         answer=np.zeros(1),
         asks_order=overrides(policy, "order"),
         asks_place=overrides(policy, "place"),
@@ -81,86 +84,101 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
         declined=np.empty(len(workload), np.int64),
         hole=np.empty((1, sim.free.shape[1] + 1)),
     )
-    ask, answer = bound(_next_question, sim, empty_queue(sim), dialogue), dialogue.answer.data
-    jobs, free, names = _jobs(workload), sim.free.data, list(pools.pools)
+    answer, free, pool_of = dialogue.answer.data, sim.free.data, sim.jobs["pool"].tolist()
+    jobs, names = _jobs(workload), list(pools.pools)
     has_memory = [pool.memory is not None for pool in pools.pools.values()]
-    while True:
-        question, row, pool, now, work_left = ask()
-        if question == DONE:
-            return conclude(workload, sim)
-        job = jobs[row]
-        job.workflow_work = work_left
-        if question == ORDER:
+    raised: list[BaseException] = []  # none can pass through compiled code
+
+    def order(row: int, now: float, work_left: float) -> None:
+        try:
+            job = jobs[row]
+            job.workflow_work = work_left
             key = policy.order(job, now)
-            if not (type(key) is float or isinstance(key, Real)) or math.isnan(key):
+            if not (type(key) is float or isinstance(key, Real)) or key != key:
                 raise InputError(f"gave task {job.id} the key {key!r}: `order` must return a number")
             answer[0] = float(key)
-        else:
+        except BaseException as error:
+            raised.append(error)
+
+    def place(row: int, now: float, work_left: float) -> None:
+        try:
+            job, pool = jobs[row], pool_of[row]
+            job.workflow_work = work_left
             memory = free[pool, 1] if has_memory[pool] else math.inf
             offer = Offer(pool, names[pool], now, now + job.estimate, free[pool, 0], memory)
             chosen = policy.place(job, [offer], now)
             if chosen is not offer and chosen is not None:
                 raise InputError(f"put task {job.id} on {chosen!r}: return one of `nodes`, or None")
             answer[0] = chosen is offer
+        except BaseException as error:
+            raised.append(error)
+
+    if not _serve(sim, empty_queue(sim), dialogue, _Question(order), _Question(place)):
+        raise raised[0] if raised else KeyboardInterrupt  # which alone can strike outside a `try`
+    return conclude(workload, sim)
 
 
 def _jobs(workload: Workload) -> list[Job]:
     table = workload.table
-    labels = [table[name].tolist() if name in table else repeat(None) for name in ("user", "account")]
+    labels = [_labels(table.get(name)) for name in ("user", "account")]
     labels.append(table.get("workflow", workload.workflow).tolist())
     numbers = [workload.submit, workload.estimate, workload.cpu]
     numbers += map(workload.numbers, ("memory", "gpu", "priority"), (0.0, 0.0, 1.0))
-    return list(
-        map(Job, range(len(workload)), workload.ids.tolist(), *labels, *map(np.ndarray.tolist, numbers))
-    )
+    return list(map(Job, range(len(workload)), workload.ids.tolist(), *labels, *map(memoryview, numbers)))
+
+
+def _labels(column: pd.Series | None) -> Iterable[Any]:
+    return repeat(None) if column is None else column.to_numpy(object, na_value=None)
 
 
 @kernel
-def _next_question(sim: Simulation, queue: Queue, dialogue: _Dialogue) -> tuple[int, int, int, float, float]:
-    """Act on the last answer, and run on to a decision that is the user's."""
-    talk, answer = dialogue.talk[0], dialogue.answer[0]
-    while True:
-        job = talk.job
-        if talk.question == ORDER:
-            add(queue, sim.jobs[job].pool, job, min(answer, np.finfo(np.float64).max))
-        elif talk.question == PLACE:
-            remove(queue, job)
-            if answer:
-                commit(sim, job)
-            else:
-                dialogue.declined[talk.declined] = job
-                talk.declined += 1
-        talk.question, talk.job = _next_decision(sim, queue, dialogue)
-        if talk.question == ORDER and not dialogue.asks_order:
-            answer = sim.jobs[talk.job].submit
-        elif talk.question == PLACE and not dialogue.asks_place:
-            answer = 1.0
-        else:
-            work_left = max(0.0, dialogue.work_left[dialogue.workflow[talk.job]])
-            return talk.question, talk.job, sim.jobs[talk.job].pool, sim.clock[0].now, work_left
-
-
-@step
-def _next_decision(sim: Simulation, queue: Queue, dialogue: _Dialogue) -> tuple[int, int]:
-    talk, clock = dialogue.talk[0], sim.clock[0]
-    while talk.ordered == clock.ready:
-        for pool in range(len(sim.free)):
-            open_hole(dialogue.hole, sim.free[pool])
-            job = first_fit(queue, pool, dialogue.hole, False)
-            if job != NONE:
-                return PLACE, job
-        for entry in range(talk.declined):
-            job = dialogue.declined[entry]
-            add(queue, sim.jobs[job].pool, job, queue.forest.nodes[job].key)
-        talk.declined = 0
-        if not advance(sim):
-            return DONE, 0
-        for entry in range(clock.ended):
+def _serve(sim: Simulation, queue: Queue, dialogue: _Dialogue, order: Callable, place: Callable) -> bool:
+    """False if a hook failed."""
+    while advance(sim):
+        for entry in range(sim.clock[0].ended):
             _count_work(sim, dialogue, sim.ended[entry], -1.0)
         for entry in newly_submitted(sim):
             _count_work(sim, dialogue, sim.submitted[entry], 1.0)
-    talk.ordered += 1
-    return ORDER, sim.ready[talk.ordered - 1]
+        for entry in newly_ready(sim):
+            job = sim.ready[entry]
+            key = _ask(sim, dialogue, order, job) if dialogue.asks_order else sim.jobs[job].submit
+            if np.isnan(key):
+                return False
+            add(queue, sim.jobs[job].pool, job, min(key, LAST_KEY))
+        for pool in range(len(sim.free)):
+            if not _offer(sim, queue, dialogue, place, pool):
+                return False
+    return True
+
+
+@step
+def _offer(sim: Simulation, queue: Queue, dialogue: _Dialogue, place: Callable, pool: int) -> bool:
+    """Offer each job that fits, in order. False if the hook failed."""
+    declined = 0
+    while True:
+        open_hole(dialogue.hole, sim.free[pool])
+        job = first_fit(queue, pool, dialogue.hole, False)
+        if job == NONE:
+            break
+        starts = _ask(sim, dialogue, place, job) if dialogue.asks_place else 1.0
+        if np.isnan(starts):
+            return False
+        remove(queue, job)
+        if starts:
+            commit(sim, job)
+        else:
+            dialogue.declined[declined] = job
+            declined += 1
+    for entry in range(declined - 1, -1, -1):
+        add(queue, pool, dialogue.declined[entry], queue.forest.nodes[dialogue.declined[entry]].key)
+    return True
+
+
+@step
+def _ask(sim: Simulation, dialogue: _Dialogue, hook: Callable, job: int) -> float:
+    dialogue.answer[0] = np.nan
+    hook(job, sim.clock[0].now, max(0.0, dialogue.work_left[dialogue.workflow[job]]))
+    return dialogue.answer[0]
 
 
 @step

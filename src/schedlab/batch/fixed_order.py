@@ -5,6 +5,7 @@ import pandas as pd
 
 from schedlab.base.compiled import kernel
 from schedlab.batch.backfill import Backfilling, Rule, make_pass
+from schedlab.batch.plan import Plan
 from schedlab.batch.queue import Queue, add, empty_queue
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, newly_ready
@@ -20,13 +21,15 @@ class FixedOrder(Backfilling):
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
         sim = begin(workload, platform, seed)
         queue = empty_queue(sim)
-        return run(workload, sim, _serve, queue, self.rule(sim, queue), np.array(self.keys(workload)))
+        return run(
+            workload, sim, _serve, queue, self.rule(sim, queue), self.plan(sim), np.array(self.keys(workload))
+        )
 
 
 @kernel
-def _serve(sim: Simulation, queue: Queue, rule: Rule, keys: np.ndarray) -> None:
+def _serve(sim: Simulation, queue: Queue, rule: Rule, plan: Plan | None, keys: np.ndarray) -> None:
     while advance(sim):
         for entry in newly_ready(sim):
             job = sim.ready[entry]
             add(queue, sim.jobs[job].pool, job, keys[job])
-        make_pass(sim, queue, rule)
+        make_pass(sim, queue, rule, plan)

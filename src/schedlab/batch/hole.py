@@ -41,3 +41,19 @@ def admits(hole: np.ndarray, needs: np.ndarray, stretch: float) -> bool:
         if needs[resource] > hole[level, resource]:
             return False
     return True
+
+
+@step
+def outline(hole: np.ndarray) -> tuple[float, float, float]:
+    """The cores of the first step, how long that lasts, and the cores of the next."""
+    seconds = hole[0, hole.shape[1] - 1]
+    return hole[0, 0], seconds, hole[int(seconds < np.inf), 0]
+
+
+@step
+def may_admit(outline: tuple[float, float, float], needs: np.ndarray, stretch: float) -> bool:
+    """A test without branches that most jobs fail, and that all pass which the hole admits."""
+    cores, seconds, cores_later = outline
+    return (needs[0] <= cores) & (
+        (needs[np.uint64(len(needs) - 1)] * stretch <= seconds) | (needs[0] <= cores_later)
+    )

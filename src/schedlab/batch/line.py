@@ -1,13 +1,8 @@
 """Lanes kept in the order of their keys, so that a job can be moved by so many places."""
 
 from schedlab.base.compiled import step
-from schedlab.batch.queue import Queue, add_at, remove
+from schedlab.batch.queue import Queue, add_ranked, remove
 from schedlab.batch.tree import NONE, job_at, length, position
-
-
-@step
-def join(queue: Queue, lane: int, job: int, key: float) -> None:
-    add_at(queue, lane, job, key, key)
 
 
 @step
@@ -16,7 +11,7 @@ def join_tail(queue: Queue, lane: int, job: int) -> None:
     node, last = queue.forest.nodes[job], job_at(queue.forest, lane, length(queue.forest, lane) - 1)
     if last != NONE:
         node.key, node.turn = queue.forest.nodes[last].key, queue.forest.nodes[last].turn + 1
-    join(queue, lane, job, node.key)
+    add_ranked(queue, lane, job, node.key)
 
 
 @step
@@ -30,4 +25,4 @@ def move_up(queue: Queue, job: int, places: int) -> None:
     remove(queue, job)
     key, turn = forest.nodes[passed].key, forest.nodes[passed].turn
     node.turn = (turn + forest.nodes[ahead].turn) / 2 if forest.nodes[ahead].key == key else turn - 1
-    join(queue, lane, job, key)
+    add_ranked(queue, lane, job, key)

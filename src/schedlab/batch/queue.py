@@ -1,34 +1,41 @@
-"""The queue of waiting jobs, which finds the first one that fits a hole without scanning the rest.
+"""The queue of waiting jobs, which finds the first one that fits a hole.
 
 Each pool has lanes: for instance one per user. A lane adds its offset to the keys of its jobs, so that a
-policy can reorder whole groups at once. A lane's tree keeps jobs of like shape together, and a search
-passes over each subtree that holds nothing small enough, or nothing earlier than it has found.
+policy can reorder whole groups at once. A lane holds jobs in a short sorted ring, which is quickest to scan,
+and whatever the ring has no room for in a tree, so that a backlog costs little more.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from schedlab.base.compiled import step
-from schedlab.batch.hole import admits
+from schedlab.batch.hole import admits, may_admit, outline
+from schedlab.batch.shapes import search, shape
 from schedlab.batch.simulator import Simulation
 from schedlab.batch.tree import NONE, Forest, empty_forest, link, precedes, unlink
+
+LONGEST_RING = 512  # a power of two, like the length of every ring
+RING_PLACES = 1 << 16  # that all lanes share
 
 LANE = np.dtype(
     [
         ("offset", "f8"),
         ("stretch", "f8"),  # what the estimates of its jobs are multiplied by
-        ("pool", "i4"),
+        ("pool", "u4"),
         ("next", "i4"),  # the next lane of its pool that holds jobs
+        ("begin", "i8"),  # its ring's jobs are at begin up to end, modulo the ring's length
+        ("end", "i8"),
+        ("jobs", "i8"),  # in its ring and its tree
     ]
 )
 
 
 class Queue(NamedTuple):
     forest: Forest
+    rings: np.ndarray  # [lane, place]
     lanes: np.ndarray  # LANE
     first_lane: np.ndarray  # [pool]: a lane that holds jobs, or NONE
-    stack: np.ndarray  # for searches
 
 
 def empty_queue(
@@ -40,37 +47,54 @@ def empty_queue(
     lanes["stretch"], lanes["pool"] = 1, lane_pools
     forest = empty_forest(np.column_stack([sim.demand, sim.jobs["estimate"]]), len(lanes))
     forest.nodes["turn"][sim.submitted if turns is None else turns] = np.arange(len(sim.jobs))
-    return Queue(forest, lanes, np.full(len(sim.free), NONE), np.empty(len(sim.jobs) + 1, np.int64))
+    ring = min(LONGEST_RING, 1 << (RING_PLACES // len(lanes)).bit_length())
+    return Queue(forest, np.empty((len(lanes), ring), np.uint32), lanes, np.full(len(sim.free), NONE))
 
 
 @step
 def add(queue: Queue, lane: int, job: int, key: float) -> None:
-    add_at(queue, lane, job, key, _shape(queue.forest.needs[job]))
+    record, ring = queue.lanes[lane], queue.rings[lane]
+    nodes, node = queue.forest.nodes, queue.forest.nodes[job]
+    _count_in(queue, lane, job, key)
+    if record.end - record.begin == len(ring):
+        node.place = shape(queue.forest.needs[job])
+        link(queue.forest, np.int64(job))
+    elif record.end == record.begin or precedes(node, nodes[ring[_wrap(ring, record.begin)]]):
+        record.begin -= 1
+        ring[_wrap(ring, record.begin)] = job
+    else:
+        place = record.end
+        while precedes(node, nodes[ring[_wrap(ring, place - 1)]]):
+            ring[_wrap(ring, place)] = ring[_wrap(ring, place - 1)]
+            place -= 1
+        ring[_wrap(ring, place)] = job
+        record.end += 1
 
 
 @step
-def add_at(queue: Queue, lane: int, job: int, key: float, place: float) -> None:
-    """Add a job at a place of the caller's choosing. With its key as its place, positions are ranks."""
-    node, pool = queue.forest.nodes[job], queue.lanes[lane].pool
-    if queue.forest.roots[lane] == NONE:
-        queue.lanes[lane].next, queue.first_lane[pool] = queue.first_lane[pool], lane
-    node.key, node.place = key, place
-    link(queue.forest, lane, job)
+def add_ranked(queue: Queue, lane: int, job: int, key: float) -> None:
+    """In a lane that gets all its jobs this way, a job's position in the tree is its rank."""
+    _count_in(queue, lane, job, key)
+    queue.forest.nodes[job].place = key
+    link(queue.forest, np.int64(job))
 
 
 @step
 def remove(queue: Queue, job: int) -> None:
-    lanes, lane = queue.lanes, queue.forest.nodes[job].lane
-    unlink(queue.forest, job)
-    if queue.forest.roots[lane] != NONE:
-        return
-    before = queue.first_lane[lanes[lane].pool]
-    if before == lane:
-        queue.first_lane[lanes[lane].pool] = lanes[lane].next
-        return
-    while lanes[before].next != lane:
-        before = lanes[before].next
-    lanes[before].next = lanes[lane].next
+    node = queue.forest.nodes[job]
+    record, ring = queue.lanes[node.lane], queue.rings[node.lane]
+    if node.size:
+        unlink(queue.forest, np.int64(job))
+    else:  # those ahead of it move back by one
+        place, moving = record.begin, ring[_wrap(ring, record.begin)]
+        while moving != job:
+            place += 1
+            moving, ring[_wrap(ring, place)] = ring[_wrap(ring, place)], moving
+        record.begin += 1
+    record.jobs -= 1
+    if not record.jobs:
+        _retire(queue, node.lane)
+    node.lane = NONE
 
 
 @step
@@ -78,10 +102,13 @@ def head(queue: Queue, pool: int) -> int:
     """The first job of a pool, or NONE."""
     nodes, found, lane = queue.forest.nodes, NONE, queue.first_lane[pool]
     while lane != NONE:
-        job = nodes[queue.forest.roots[lane]].first
+        record, ring, root = queue.lanes[lane], queue.rings[lane], queue.forest.roots[lane]
+        job = ring[_wrap(ring, record.begin)] if record.end > record.begin else NONE
+        if root != NONE and precedes(nodes[nodes[root].first], nodes[job]):
+            job = nodes[root].first
         if found == NONE or _goes_before(queue, job, found):
             found = job
-        lane = queue.lanes[lane].next
+        lane = record.next
     return found
 
 
@@ -99,24 +126,42 @@ def first_fit(queue: Queue, pool: int, hole: np.ndarray, corrected: bool) -> int
 
 @step
 def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray, stretch: float) -> int:
-    nodes, needs, least, roots = queue.forest
-    stack, found = queue.stack, NONE
-    stack[0], depth = roots[lane], 1
-    while depth:
-        depth -= 1
-        job = stack[depth]
-        node = nodes[job]
-        if not (precedes(nodes[node.first], nodes[found]) and admits(hole, least[job], stretch)):
-            continue
-        if admits(hole, needs[node.first], stretch):
-            found = node.first
-            continue
-        if precedes(node, nodes[found]) and admits(hole, needs[job], stretch):
+    record, ring, needs = queue.lanes[lane], queue.rings[lane], queue.forest.needs
+    found, bounds = NONE, outline(hole)
+    for place in range(record.begin, record.end):
+        job = ring[_wrap(ring, place)]
+        if may_admit(bounds, needs[job], stretch) and admits(hole, needs[job], stretch):
             found = job
-        left_leads = precedes(nodes[nodes[node.left].first], nodes[nodes[node.right].first])
-        stack[depth], stack[depth + 1] = (node.right, node.left) if left_leads else (node.left, node.right)
-        depth += 2
-    return found
+            break
+    if queue.forest.roots[lane] == NONE:
+        return found
+    return search(queue.forest, np.int64(lane), hole, np.float64(stretch), found)
+
+
+@step
+def _count_in(queue: Queue, lane: int, job: int, key: float) -> None:
+    record, node = queue.lanes[lane], queue.forest.nodes[job]
+    if not record.jobs:
+        record.next, queue.first_lane[record.pool] = queue.first_lane[record.pool], lane
+    record.jobs += 1
+    node.key, node.lane, node.size = key, lane, 0
+
+
+@step
+def _retire(queue: Queue, lane: int) -> None:
+    """Take an empty lane off its pool's list."""
+    lanes, before = queue.lanes, queue.first_lane[queue.lanes[lane].pool]
+    if before == lane:
+        queue.first_lane[lanes[lane].pool] = lanes[lane].next
+        return
+    while lanes[before].next != lane:
+        before = lanes[before].next
+    lanes[before].next = lanes[lane].next
+
+
+@step
+def _wrap(ring: np.ndarray, place: int) -> Any:
+    return np.uint64(place & (len(ring) - 1))
 
 
 @step
@@ -124,17 +169,3 @@ def _goes_before(queue: Queue, job: int, other: int) -> bool:
     node, rival = queue.forest.nodes[job], queue.forest.nodes[other]
     key, rival_key = node.key + queue.lanes[node.lane].offset, rival.key + queue.lanes[rival.lane].offset
     return (key < rival_key) | ((key == rival_key) & (node.turn < rival.turn))
-
-
-@step
-def _shape(needs: np.ndarray) -> float:
-    """A place on a Z-order curve through the logarithms of the needs, so that like jobs are neighbours."""
-    code = 0
-    for dimension in range(len(needs)):
-        logarithm = (np.float32(needs[dimension] + 1).view(np.int32) >> 20) - (127 << 3)  # in eighths
-        code += _SPREAD[len(needs), min(logarithm, 255)] << dimension
-    return float(code)
-
-
-# [dimensions, byte]: the bits of the byte, that far apart.
-_SPREAD = np.array([[int(("0" * (gap - 1)).join(f"{byte:b}"), 2) for byte in range(256)] for gap in range(8)])

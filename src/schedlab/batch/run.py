@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from schedlab.base import heap
 from schedlab.base.errors import InputError
 from schedlab.batch.prepare import require_fit
 from schedlab.batch.simulator import CLOCK, ENDING, FAILED_ATTEMPT, FAILURE, JOB, Simulation
@@ -20,7 +21,7 @@ def begin(workload: Workload, pools: Pools, seed: int) -> Simulation:
     """The state before the first instant. The seed draws the background load."""
     count, graph, pool = len(workload), workload.graph, pools.pool_of(workload.table)
     require_fit(workload, pools, pool)
-    jobs = np.empty(count, JOB)
+    jobs = np.zeros(count, JOB)
     jobs["submit"], jobs["estimate"], jobs["start"] = workload.submit, workload.estimate, np.inf
     jobs["pool"], jobs["awaited"] = pool, np.diff(graph.first_parent) + 1
     demand, capacity = _resources(workload, pools, pool)
@@ -41,14 +42,14 @@ def begin(workload: Workload, pools: Pools, seed: int) -> Simulation:
         children=graph.child[graph.outgoing],
         idle=capacity,
         free=capacity.copy(),
-        running=np.empty(count, ENDING),
+        expected=np.empty(count, ENDING),
         submitted=np.argsort(workload.submit, kind="stable").astype(np.uint32),
         ready=np.empty(count, np.uint32),
         started=np.empty(count, np.uint32),
         ended=np.empty(count, np.int64),
         failures=np.empty(2 * count, FAILURE),
         true_runtime=workload.runtime,
-        endings=np.empty(count, ENDING),
+        endings=np.empty(count + 1, heap.ENTRY),
         slot=slot,
         background=background,
     )

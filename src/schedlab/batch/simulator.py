@@ -1,9 +1,10 @@
 """The batch simulator. It knows no policy: a policy calls `advance`, then `commit` for each job to start."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from schedlab.base import heap
 from schedlab.base.compiled import step
 from schedlab.schedule.table import COMPLETED, NO_RESOURCES, PARENTS_UNFINISHED
 
@@ -17,15 +18,19 @@ JOB = np.dtype(
         ("start", "f8"),  # infinite until then
         ("pool", "u4"),
         ("awaited", "i4"),  # unfinished parents, and one more until it is submitted
-    ]
+        ("is_running", "?"),
+        ("is_expected", "?"),  # whether it is in `expected`
+    ],
+    align=True,
 )
-ENDING = np.dtype([("time", "f8"), ("job", "i8")])  # a failed attempt at job j is ~j
+ENDING = np.dtype([("time", "f8"), ("job", "u8")])
 FAILURE = np.dtype([("start", "f8"), ("job", "i4"), ("outcome", "i4")])
 # The counts are the lengths of the logs and lists of the same names; the old ones, before this instant.
 CLOCK = np.dtype(
     [("now", "f8"), ("period", "f8"), ("periods", "i8"), ("last_change", "f8"), ("alarm", "f8")]
-    + [(count, "i8") for count in ("submitted", "ready", "started", "ended", "failed", "endings", "running")]
+    + [(count, "i8") for count in ("submitted", "ready", "started", "ended", "failed", "endings", "expected")]
     + [(count, "i8") for count in ("old_submitted", "old_ready")]
+    + [("seen", "i8")]  # how much of the log `started` has been entered in `expected`
 )
 
 
@@ -39,15 +44,15 @@ class Simulation(NamedTuple):
     children: np.ndarray
     idle: np.ndarray  # [pool, resource]: what running jobs leave
     free: np.ndarray  # [pool, resource]: what the background load leaves of that
-    running: np.ndarray  # ENDING, by estimate, the soonest last
+    expected: np.ndarray  # ENDING: see `expected_endings`
     submitted: np.ndarray  # log of jobs; beyond its length, those still to come
     ready: np.ndarray  # log of jobs
     started: np.ndarray  # log of jobs
-    ended: np.ndarray  # log of the attempts that ended at this instant, named as in ENDING
+    ended: np.ndarray  # log of the attempts that ended at this instant, a failed one at job j being ~j
     failures: np.ndarray  # log of FAILURE
     # No policy may read the rest.
     true_runtime: np.ndarray
-    endings: np.ndarray  # a heap of ENDING
+    endings: np.ndarray  # a heap of the attempts under way, by their true ends
     slot: np.ndarray  # [resource]: what a failed attempt holds
     background: np.ndarray  # [period, pool, resource]
 
@@ -62,20 +67,16 @@ def advance(sim: Simulation) -> bool:
     clock.now, clock.alarm = now, np.inf
     clock.old_submitted, clock.old_ready = clock.submitted, clock.ready
     clock.ended = 0
-    while clock.endings and sim.endings[0].time <= now:
-        _end(sim, _pop_ending(sim.endings, clock))
+    while clock.endings and sim.endings[0].key <= now:
+        _end(sim, sim.endings[0].task)
+        heap.remove(sim.endings, clock.endings, 0)
+        clock.endings -= 1
     while clock.submitted < len(sim.jobs) and sim.jobs[sim.submitted[clock.submitted]].submit <= now:
         _count_down(sim, sim.submitted[clock.submitted])
         clock.submitted += 1
         clock.last_change = now
     if clock.period:
-        clock.periods = int(now / clock.period * (1 + 1e-15))  # the very start of a period belongs to it
-    for pool in range(len(sim.free)):
-        for resource in range(sim.free.shape[1]):
-            wanted = (
-                sim.background[clock.periods % len(sim.background), pool, resource] if clock.period else 0
-            )
-            sim.free[pool, resource] = max(0.0, sim.idle[pool, resource] - wanted)
+        _apply_background(sim)
     return True
 
 
@@ -83,17 +84,11 @@ def advance(sim: Simulation) -> bool:
 def commit(sim: Simulation, job: int) -> None:
     """Start a job that is ready and fits."""
     clock, record = sim.clock[0], sim.jobs[job]
-    record.start = clock.now
-    _take(sim, record.pool, sim.demand[job])
-    _push_ending(sim.endings, clock, clock.now + sim.true_runtime[job], job)
+    record.start, record.is_running = clock.now, True
+    _take(sim, record.pool, sim.demand[job], 1.0)
+    _schedule_ending(sim, clock.now + sim.true_runtime[job], job)
     sim.started[clock.started] = job
     clock.started += 1
-    expected, place = clock.now + record.estimate, clock.running
-    while place and sim.running[place - 1].time < expected:
-        sim.running[place] = sim.running[place - 1]
-        place -= 1
-    sim.running[place].time, sim.running[place].job = expected, job
-    clock.running += 1
 
 
 @step
@@ -107,8 +102,8 @@ def attempt(sim: Simulation, job: int) -> None:
     failure = sim.failures[clock.failed]
     failure.start, failure.job, failure.outcome = clock.now, job, outcome
     clock.failed += 1
-    _take(sim, record.pool, sim.slot)
-    _push_ending(sim.endings, clock, clock.now + FAILED_ATTEMPT, ~np.int64(job))
+    _take(sim, record.pool, sim.slot, 1.0)
+    _schedule_ending(sim, clock.now + FAILED_ATTEMPT, ~np.int64(job))
 
 
 @step
@@ -139,6 +134,27 @@ def within(demand: np.ndarray, room: np.ndarray) -> bool:
 
 
 @step
+def expected_endings(sim: Simulation) -> range:
+    """The positions in `sim.expected` of the running jobs, in the order in which their estimates run out.
+
+    The list is brought up to date only here, so it costs nothing while no job needs a reservation.
+    """
+    clock, expected = sim.clock[0], sim.expected
+    for entry in range(clock.seen, clock.started):
+        job = sim.started[np.uint64(entry)]
+        record = sim.jobs[job]
+        if record.is_running:
+            time, place = record.start + record.estimate, clock.expected
+            while place and expected[np.uint64(place - 1)].time < time:
+                expected[np.uint64(place)] = expected[np.uint64(place - 1)]
+                place -= 1
+            expected[place].time, expected[place].job, record.is_expected = time, job, True
+            clock.expected += 1
+    clock.seen = clock.started
+    return range(clock.expected - 1, -1, -1)
+
+
+@step
 def newly_submitted(sim: Simulation) -> range:
     """The positions in `sim.submitted` that this instant added."""
     return range(sim.clock[0].old_submitted, sim.clock[0].submitted)
@@ -155,7 +171,7 @@ def next_instant(sim: Simulation) -> float:
     clock = sim.clock[0]
     if clock.failed and clock.failed + len(sim.jobs) > len(sim.failures):
         return np.inf  # for the caller to make room
-    instant = min(clock.alarm, sim.endings[0].time if clock.endings else np.inf)
+    instant = min(clock.alarm, sim.endings[0].key if clock.endings else np.inf)
     if clock.submitted < len(sim.jobs):
         instant = min(instant, sim.jobs[sim.submitted[clock.submitted]].submit)
     if clock.period and clock.started < clock.submitted:
@@ -167,25 +183,48 @@ def next_instant(sim: Simulation) -> float:
 
 
 @step
+def _apply_background(sim: Simulation) -> None:
+    clock = sim.clock[0]
+    clock.periods = int(clock.now / clock.period * (1 + 1e-15))  # the very start of a period belongs to it
+    wanted = sim.background[clock.periods % len(sim.background)]
+    for pool in range(len(sim.free)):
+        for resource in range(sim.free.shape[1]):
+            sim.free[pool, resource] = max(0.0, sim.idle[pool, resource] - wanted[pool, resource])
+
+
+@step
 def _end(sim: Simulation, ending: int) -> None:
     clock = sim.clock[0]
     sim.ended[clock.ended] = ending
     clock.ended += 1
     clock.last_change = clock.now
-    job = max(ending, ~ending)
-    held = sim.demand[job] if ending >= 0 else sim.slot
-    for resource in range(len(held)):
-        sim.idle[sim.jobs[job].pool, resource] += held[resource]
+    job = np.uint32(max(ending, ~ending))
+    _take(sim, sim.jobs[job].pool, sim.demand[job] if ending >= 0 else sim.slot, -1.0)
     if ending < 0:
         return
-    clock.running -= 1
-    place = clock.running
-    while sim.running[place].job != job:
-        place -= 1
-    for later in range(place, clock.running):
-        sim.running[later] = sim.running[later + 1]
+    sim.jobs[job].is_running = False
+    if sim.jobs[job].is_expected:
+        _expect_no_longer(sim, job)
     for edge in range(sim.first_child[job], sim.first_child[job + 1]):
         _count_down(sim, sim.children[edge])
+
+
+@step
+def _expect_no_longer(sim: Simulation, job: int) -> None:
+    clock, expected = sim.clock[0], sim.expected
+    clock.expected -= 1
+    place = clock.expected
+    time, moving = expected[place].time, expected[place].job
+    while moving != job:  # those that end sooner move down by one
+        place -= 1
+        entry = expected[np.uint64(place)]
+        time, moving, entry.time, entry.job = entry.time, entry.job, time, moving
+
+
+@step
+def _schedule_ending(sim: Simulation, time: float, attempt: int) -> None:
+    heap.push(sim.endings, sim.clock[0].endings, time, 0.0, np.int64(attempt))
+    sim.clock[0].endings += 1
 
 
 @step
@@ -199,42 +238,7 @@ def _count_down(sim: Simulation, job: int) -> None:
 
 
 @step
-def _take(sim: Simulation, pool: int, demand: np.ndarray) -> None:
+def _take(sim: Simulation, pool: int, demand: np.ndarray, sign: float) -> None:
     for resource in range(len(demand)):
-        sim.idle[pool, resource] -= demand[resource]
-        sim.free[pool, resource] -= demand[resource]
-
-
-@step
-def _is_sooner(ending: Any, time: float, job: int) -> bool:
-    """Ties are broken too, or the order of completions would betray the runtimes of other jobs."""
-    return (ending.time < time) | ((ending.time == time) & (ending.job < job))
-
-
-@step
-def _push_ending(heap: np.ndarray, clock: Any, time: float, job: int) -> None:
-    clock.endings += 1
-    _sift_up(heap, clock.endings - 1, time, job)
-
-
-@step
-def _pop_ending(heap: np.ndarray, clock: Any) -> int:
-    first = heap[0].job
-    clock.endings -= 1
-    size, gap = clock.endings, 0
-    while 2 * gap + 1 < size:
-        left = 2 * gap + 1
-        child = left + _is_sooner(heap[left + 1], heap[left].time, heap[left].job)
-        heap[gap] = heap[child]
-        gap = child
-    if gap < size:
-        _sift_up(heap, gap, heap[size].time, heap[size].job)
-    return first
-
-
-@step
-def _sift_up(heap: np.ndarray, gap: int, time: float, job: int) -> None:
-    while gap and not _is_sooner(heap[(gap - 1) >> 1], time, job):
-        heap[gap] = heap[(gap - 1) >> 1]
-        gap = (gap - 1) >> 1
-    heap[gap].time, heap[gap].job = time, job
+        sim.idle[pool, resource] -= sign * demand[resource]
+        sim.free[pool, resource] -= sign * demand[resource]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from schedlab.base.compiled import step
+from schedlab.base.compiled import routine, step
 
 NONE = -1  # as an index, the last node, which stands for every empty subtree
 
@@ -17,8 +17,8 @@ NODE = np.dtype(
         ("right", "i4"),
         ("parent", "i4"),
         ("first", "i4"),  # in the subtree, by key and turn
-        ("size", "i4"),  # of the subtree
-        ("lane", "i4"),  # the tree that holds it, or NONE
+        ("size", "i4"),  # of the subtree; zero while the job is in no tree
+        ("lane", "i4"),  # that holds it, or NONE
     ]
 )
 
@@ -30,13 +30,14 @@ class Forest(NamedTuple):
     needs: np.ndarray  # [job, dimension]: its demands, then its estimate
     least: np.ndarray  # [job, dimension]: the minimum over its subtree
     roots: np.ndarray  # [lane]
+    stack: np.ndarray  # for searches
 
 
 def empty_forest(needs: np.ndarray, lanes: int) -> Forest:
     nodes, least = np.empty(len(needs) + 1, NODE), np.empty((len(needs) + 1, needs.shape[1]))
     nodes["lane"] = NONE
     nodes[NONE], least[NONE] = (np.inf, np.inf, np.inf, NONE, NONE, NONE, NONE, 0, NONE), np.inf
-    return Forest(nodes, needs, least, np.full(lanes, NONE, np.int64))
+    return Forest(nodes, needs, least, np.full(lanes, NONE, np.int64), np.empty(len(nodes), np.int64))
 
 
 @step
@@ -44,17 +45,17 @@ def precedes(node: Any, other: Any) -> bool:
     return (node.key < other.key) | ((node.key == other.key) & (node.turn < other.turn))
 
 
-@step
-def link(forest: Forest, lane: int, job: int) -> None:
-    """Add a job whose key, turn and place are set."""
+@routine
+def link(forest: Forest, job: int) -> None:
+    """Add a job whose key, turn, place and lane are set."""
     nodes, node = forest.nodes, forest.nodes[job]
+    lane = node.lane
     parent, below, goes_left = NONE, forest.roots[lane], False
     while below != NONE:
         parent, other = below, nodes[below]
         goes_left = (node.place < other.place) | ((node.place == other.place) & (node.turn < other.turn))
         below = other.left if goes_left else other.right
     node.left = node.right = NONE
-    node.lane = lane
     _attach(forest, lane, parent, goes_left, job)
     while node.parent != NONE and _weight(job) > _weight(node.parent):
         parent = node.parent
@@ -63,13 +64,12 @@ def link(forest: Forest, lane: int, job: int) -> None:
     refresh(forest, job)
 
 
-@step
+@routine
 def unlink(forest: Forest, job: int) -> None:
     nodes, node = forest.nodes, forest.nodes[job]
     while node.left != NONE and node.right != NONE:
         _rotate_up(forest, node.left if _weight(node.left) > _weight(node.right) else node.right)
     _attach(forest, node.lane, node.parent, nodes[node.parent].left == job, max(node.left, node.right))
-    node.lane = NONE
     refresh(forest, node.parent)
 
 

@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 from schedlab.base.compiled import kernel, step
 from schedlab.batch.backfill import Backfill, Backfilling, Rule, make_pass
 from schedlab.batch.fair_share import FairTree, charge, decay, enrol, fair_tree, rank
+from schedlab.batch.plan import Plan
 from schedlab.batch.queue import Queue, add, empty_queue, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, newly_ready
@@ -69,7 +70,7 @@ class Multifactor(Backfilling):
             max_age=max_age,
             fair_share_weight=float(self.PriorityWeightFairshare),
         )
-        return run(workload, sim, _serve, queue, self.rule(sim, queue), terms, tree)
+        return run(workload, sim, _serve, queue, self.rule(sim, queue), self.plan(sim), terms, tree)
 
     def fixed_terms(self, workload: Workload, pools: Pools) -> np.ndarray:
         """The weighted factors of job size, partition and QOS."""
@@ -121,7 +122,9 @@ def _normalised(workload: Workload, column: str, priorities: dict[str, int], def
 
 
 @kernel
-def _serve(sim: Simulation, queue: Queue, rule: Rule, terms: _Terms, tree: FairTree) -> None:
+def _serve(
+    sim: Simulation, queue: Queue, rule: Rule, plan: Plan | None, terms: _Terms, tree: FairTree
+) -> None:
     clock, aged = sim.clock[0], 0
     while advance(sim):
         is_due = decay(tree, clock.now)
@@ -141,7 +144,7 @@ def _serve(sim: Simulation, queue: Queue, rule: Rule, terms: _Terms, tree: FairT
                 add(queue, terms.lane[job] + 1, job, -terms.fixed[job])
         _offset_lanes(queue, terms, tree, clock.now)
         started = clock.started
-        make_pass(sim, queue, rule)
+        make_pass(sim, queue, rule, plan)
         for entry in range(started, clock.started):
             _charge(sim, terms, tree, sim.started[entry], 1.0)
 

@@ -8,9 +8,9 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 
 from schedlab.base.compiled import kernel, step
 from schedlab.batch.hole import admits, open_hole
-from schedlab.batch.line import join, join_tail, move_up
+from schedlab.batch.line import join_tail, move_up
 from schedlab.batch.priority_metric import ByPriorityMetric
-from schedlab.batch.queue import Queue, add, empty_queue, first_fit_in_lane, remove
+from schedlab.batch.queue import Queue, add, add_ranked, empty_queue, first_fit_in_lane, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, attempt, has_slot, newly_ready, newly_submitted
 from schedlab.batch.tree import NONE, job_at, refresh
@@ -69,7 +69,7 @@ class Prioris(ByPriorityMetric):
             by_age=np.lexsort([keys, workload.submit]),
             promotions=self._promotions(workload),
             reserved=np.full(len(sim.free), NONE),
-            room=np.empty((1, needs.shape[1])),
+            room=np.full((1, needs.shape[1]), np.inf),
         )
         needs[:, 0] = np.inf
         rules = _Rules(
@@ -101,7 +101,7 @@ def _serve(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> None:
         waiting_first = state.counts[0].cycles % rules.waiting_first_every == 0
         for pool in range(len(sim.free)):
             if waiting_first and rules.reservation and state.reserved[pool] == NONE:
-                state.room[:] = np.finfo(np.float64).max
+                state.room[0, :-1] = np.finfo(np.float64).max  # which admits any job that is ready
                 state.reserved[pool] = first_fit_in_lane(queue, 2 * pool + 1, state.room, 1.0)
             _cycle(sim, queue, state, rules, pool, waiting_first)
 
@@ -111,11 +111,11 @@ def _take_in(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> Non
     for entry in newly_ready(sim):
         job = sim.ready[entry]
         queue.forest.needs[job, 0] = state.cores[job]
-        if queue.forest.nodes[job].lane != NONE:
+        if queue.forest.nodes[job].lane != NONE and queue.forest.nodes[job].size:
             refresh(queue.forest, job)
     for entry in newly_submitted(sim):
         job = sim.submitted[entry]
-        join(queue, 2 * sim.jobs[job].pool, job, state.keys[job])
+        add_ranked(queue, 2 * sim.jobs[job].pool, job, state.keys[job])
     for entry in range(sim.clock[0].ended):
         if sim.ended[entry] < 0:  # only without the resource check
             failed = ~sim.ended[entry]
