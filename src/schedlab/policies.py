@@ -32,6 +32,7 @@ EDGE = {
     "est": "schedlab.edge.policies.est:Est",
     "greedy": "schedlab.edge.policies.greedy:Greedy",
     "least_work": "schedlab.edge.policies.least_work:LeastWork",
+    "least_work_plus": "schedlab.edge.policies.least_work_plus:LeastWorkPlus",
     "random": "schedlab.edge.policies.random:Random",
 }
 

@@ -41,15 +41,15 @@ def lower_bound(workload: Workload, platform: Continuum, seed: int) -> float:
     """Mean makespan with each workflow alone, no node ever full, and each parent placed for its child."""
     state = new_state(workload, platform, seed)
     finish = np.full((len(workload), state.admits.sum(axis=0).max()), np.inf)
-    _fill_earliest_finishes(state, workload.graph.topological, finish)
+    _fill_earliest_finishes(state, finish)
     return float(makespans(workload, finish.min(axis=1)).mean())
 
 
 @kernel
-def _fill_earliest_finishes(state: State, topological: np.ndarray, finish: np.ndarray) -> None:
+def _fill_earliest_finishes(state: State, finish: np.ndarray) -> None:
     """`finish` is [task, choice among its nodes]."""
     on_node = np.full(len(state.nodes), np.inf)  # one parent's finishes
-    for row in topological:
+    for row in state.topological:
         task = state.tasks[row]
         for choice, position in enumerate(permitted_range(state, row)):
             first_input = latency(state, False, state.nodes[state.permitted[position]].cloud) * task.jitter

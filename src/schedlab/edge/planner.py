@@ -30,12 +30,12 @@ class Preference(NamedTuple):
 class Planner(Scheduler):
     """A policy that places a whole workflow when it arrives."""
 
-    def preference(self, state: State, topological: np.ndarray) -> Preference:
+    def preference(self, state: State) -> Preference:
         raise NotImplementedError
 
     def schedule(self, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:
         state = new_state(workload, platform, seed)
-        preference = self.preference(state, workload.graph.topological)
+        preference = self.preference(state)
         _plan(state, empty_calendar(state), preference, entries_by_workflow(workload, state))
         return carry_out(workload, state)
 

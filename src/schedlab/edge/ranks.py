@@ -18,15 +18,15 @@ def mean_delays(state: State) -> np.ndarray:
     return mean_latency[ends] + state.edges["transfer"] * (pairs[ends] > 0)
 
 
-def upward_ranks(state: State, topological: np.ndarray) -> np.ndarray:
+def upward_ranks(state: State) -> np.ndarray:
     """HEFT's rank: the longest path to a sink, by mean durations and mean delays."""
-    return _upward_ranks(state, topological, mean_delays(state))
+    return _upward_ranks(state, mean_delays(state))
 
 
 @kernel
-def _upward_ranks(state: State, topological: np.ndarray, delay: np.ndarray) -> np.ndarray:
+def _upward_ranks(state: State, delay: np.ndarray) -> np.ndarray:
     rank = np.zeros(len(state.tasks))
-    for task in topological[::-1]:
+    for task in state.topological[::-1]:
         total = 0.0
         for position in permitted_range(state, task):
             total += expected_duration(state, task, state.permitted[position])

@@ -48,6 +48,7 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
         tasks=tasks,
         edges=_filled(EDGE, len(graph.parent), jitter=edge_jitter, **edges),
         outgoing=graph.outgoing,
+        topological=graph.topological,
         workflows=workflows,
         nodes=_filled(NODE, len(cores), free_cpu=cores, free_memory=gib, **nodes),
         containers=_filled(CONTAINER, (len(cores), len(services)), idle_since=-np.inf),

@@ -35,6 +35,7 @@ class State(NamedTuple):
     tasks: np.ndarray
     edges: np.ndarray  # by child
     outgoing: np.ndarray  # edges, by parent
+    topological: np.ndarray  # tasks, parents first
     workflows: np.ndarray
     nodes: np.ndarray
     containers: np.ndarray  # [node, service]

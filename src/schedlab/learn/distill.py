@@ -19,11 +19,7 @@ from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import Card
 from schedlab.runtime.placement import dispatch
 
-RETURN_QUANTILES = (
-    0.5,
-    0.9,
-    0.1,
-)  # of the trajectories' returns: the candidates for the constant at inference
+RETURN_QUANTILES = (0.5, 0.9, 0.1)  # of the trajectories: the candidates for the return-to-go at inference
 
 
 def distill(
@@ -50,7 +46,7 @@ def distill(
     curve = imitate(student, steps, model, seed, checkpoints)
 
     world = World(table, platform, disturb)
-    yardstick = world.validation(model.validation, seed)
+    yardstick = Yardstick(world.validation(model.validation, seed))
     card = Card(
         policy=policy,
         trace=world.label,

@@ -84,8 +84,28 @@ class DtSettings(Settings):
             raise InputError(f"model.context={model.context} must be more than model.layers={model.layers}")
 
 
+class Busy(Episodic):
+    episodes: PositiveInt = 10
+    workflows: PositiveInt = 20_000
+    loads: Loads = (1.1,)
+
+
+class Calm(Episodic):
+    episodes: PositiveInt = 21
+    workflows: PositiveInt = 5000
+    loads: Loads = (0.95, 0.8, 0.55)
+
+
 class DosPlusSettings(Settings):
-    generations: PositiveInt = 40
+    """Each candidate is tried on one `busy` and one `calm` scenario, which change with the generation."""
+
+    generations: PositiveInt = 60
+    pairs: PositiveInt = 7  # of candidates in a generation
+    sigma: PositiveFloat = 0.5  # their spread
+    busy: Busy = Busy()
+    calm: Calm = Calm()
+    calm_weight: NonNegativeFloat = 0.4
+    validation_episodes: PositiveInt = 4  # of each kind
 
 
 class FinetuneSettings(Settings):

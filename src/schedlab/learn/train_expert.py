@@ -52,7 +52,7 @@ def train_expert(
     if start_from:
         load_weights(expert, start_from)
     optimizer = torch.optim.Adam(expert.parameters(), settings.lr, fused=True)
-    yardstick, checkpoint = world.validation(settings.validation, seed), Checkpoint(checkpoints)
+    yardstick, checkpoint = Yardstick(world.validation(settings.validation, seed)), Checkpoint(checkpoints)
 
     if progress := checkpoint.load():
         expert.load_state_dict(progress["weights"])

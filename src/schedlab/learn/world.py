@@ -28,8 +28,8 @@ class World:
     def training(self, settings: Episodic, rng: np.random.Generator) -> list[State]:
         return self._draw(self._training, settings, rng)
 
-    def validation(self, settings: Episodic, seed: int) -> "Yardstick":
-        return Yardstick(self._draw(self._validation, settings, np.random.default_rng([seed, 3])))
+    def validation(self, settings: Episodic, seed: int) -> list[State]:
+        return self._draw(self._validation, settings, np.random.default_rng([seed, 3]))
 
     def _draw(self, trace: Trace, settings: Episodic, rng: np.random.Generator) -> list[State]:
         states = []

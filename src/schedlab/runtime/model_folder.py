@@ -11,10 +11,7 @@ from schedlab.platforms.continuum import Continuum
 
 FORMAT_VERSION = 1
 CARD, NETWORK = "model.json", "model.onnx"
-WEIGHTS, CURVE = (
-    "weights.npz",
-    "curve.csv",
-)  # for further training and for the report; scheduling needs neither
+WEIGHTS, CURVE = "weights.npz", "curve.csv"  # for further training and the report; scheduling needs neither
 
 
 class Card(Settings):
@@ -25,7 +22,7 @@ class Card(Settings):
     platform: Continuum  # likewise
     settings: dict[str, Any]  # of its network and its training
     parameters: int
-    validation_makespan: float  # relative to that of `greedy`
+    validation_makespan: float  # relative to that of `greedy`; for `dos_plus`, of `least_work`
     order: str = "arrival"
     return_to_go: float = 0.0  # the constant that a sequence model is conditioned on
     blank_steps: int = 0  # that a sequence model sees before a master's first decision
@@ -34,11 +31,15 @@ class Card(Settings):
         (folder / CARD).write_text(self.model_dump_json(indent=1))
 
 
-def read_card(folder: Path) -> Card:
+def read_card(folder: Path, expected: tuple[str, ...] = ()) -> Card:
+    """Of any policy, or of one of those `expected`."""
     try:
         values = json.loads((folder / CARD).read_bytes())
         version = int(values["format_version"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{folder} is not a model folder: {CARD} cannot be read ({error})") from None
     check_version(folder, version, FORMAT_VERSION)
-    return Card.checked(values, folder / CARD)
+    card = Card.checked(values, folder / CARD)
+    if expected and card.policy not in expected:
+        raise InputError(f"{folder} holds a model of {card.policy}, not of {' or '.join(expected)}")
+    return card

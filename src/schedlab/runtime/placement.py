@@ -24,7 +24,7 @@ class LearnedPlacement(Scheduler):
     changed_platform: bool = False  # accept other speeds, sizes and delays, though not other nodes
 
     def schedule(self, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:
-        card = read_card(self.folder)
+        card = read_card(self.folder, ("ac", "dt", "udc", "udc_random"))
         if not self.takes(platform):
             raise InputError(
                 f"the {card.policy} model in {self.folder} was not trained for this platform. Train one with "

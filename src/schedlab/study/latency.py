@@ -11,6 +11,7 @@ from schedlab.edge.episodes import Episodes
 from schedlab.edge.setup import new_state
 from schedlab.learn.eager import eager_masters
 from schedlab.platforms.continuum import Continuum
+from schedlab.runtime.dos_plus import DosPlus
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.placement import masters
 from schedlab.schedule.scheduler import Scheduler
@@ -36,7 +37,7 @@ def measure_latency(
     """
     torch.set_num_threads(1)
     stepped = {name: folder for name, folder in models.items() if read_card(folder).policy != "dos_plus"}
-    compiled = heuristics
+    compiled = heuristics | {name: DosPlus(folder=models[name]) for name in models if name not in stepped}
     scales = [
         (facts, bench) for facts, bench in benches(table, platform, study, seed) if facts["table"] == "edge"
     ]

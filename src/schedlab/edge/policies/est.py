@@ -1,12 +1,10 @@
 """HEFT's order, with each task on the node where it can start earliest."""
 
-import numpy as np
-
 from schedlab.edge.planner import Planner, Preference
 from schedlab.edge.ranks import upward_ranks
 from schedlab.edge.state import State
 
 
 class Est(Planner):
-    def preference(self, state: State, topological: np.ndarray) -> Preference:
-        return Preference(upward_ranks(state, topological), counts_duration=False)
+    def preference(self, state: State) -> Preference:
+        return Preference(upward_ranks(state), counts_duration=False)

@@ -1,12 +1,10 @@
 """Heterogeneous Earliest Finish Time, with insertion (Topcuoglu, Hariri and Wu, IEEE TPDS 13(3), 2002)."""
 
-import numpy as np
-
 from schedlab.edge.planner import Planner, Preference
 from schedlab.edge.ranks import upward_ranks
 from schedlab.edge.state import State
 
 
 class Heft(Planner):
-    def preference(self, state: State, topological: np.ndarray) -> Preference:
-        return Preference(upward_ranks(state, topological))
+    def preference(self, state: State) -> Preference:
+        return Preference(upward_ranks(state))

@@ -10,20 +10,18 @@ from schedlab.edge.state import State
 
 
 class Peft(Planner):
-    def preference(self, state: State, topological: np.ndarray) -> Preference:
+    def preference(self, state: State) -> Preference:
         choices = state.admits.sum(axis=0)
         table = np.zeros((len(state.tasks), choices.max()))
-        _fill_optimistic_costs(state, topological, mean_delays(state), table)
+        _fill_optimistic_costs(state, mean_delays(state), table)
         return Preference(table.sum(axis=1) / choices[state.tasks["group"]], lookahead=table)
 
 
 @kernel
-def _fill_optimistic_costs(
-    state: State, topological: np.ndarray, delay: np.ndarray, table: np.ndarray
-) -> None:
+def _fill_optimistic_costs(state: State, delay: np.ndarray, table: np.ndarray) -> None:
     """The optimistic cost table: from a task's finish on each of its nodes to the workflow's end."""
     to_end = np.full(len(state.nodes), np.inf)  # from the child's start on each node
-    for child in topological[::-1]:
+    for child in state.topological[::-1]:
         best = np.inf
         for choice, position in enumerate(permitted_range(state, child)):
             node = state.permitted[position]

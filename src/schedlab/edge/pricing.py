@@ -1,0 +1,125 @@
+"""Placement by price: a node costs the time to finish there, plus a charge for the room that the task takes.
+
+Under a backlog, the mean makespan turns on how much work gets through. So tasks that can afford it are
+pushed to nodes that the widest tasks cannot use, and room for those is kept whole. With no backlog every
+charge is zero, which leaves earliest finish. `least_work_plus` sets the terms by rule; `dos_plus` learns them.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from schedlab.base.compiled import kernel, step
+from schedlab.edge.model import expected_duration, expected_start, has_room, is_blocked, permitted_range
+from schedlab.edge.simulator import WAIT, run
+from schedlab.edge.state import State
+
+# Each task's terms. All but `order` are given as logarithms.
+TERMS = (
+    "order",  # added to the logarithm of its workflow's unfinished work
+    "patience",  # seconds that it waits for a better node, per second that it would gain there
+    "room",  # the charge for cores on a node that the widest tasks can use,
+    "idling",  # for holding those while its inputs travel,
+    "splitting",  # for taking the cores that a widest task would have fitted,
+    "speed",  # and for cores on a fast node
+)
+# The terms that all tasks share, as logarithms too.
+SHARED = (
+    "charge_backlog",  # seconds of backlog at which charges reach half their height
+    "wait_backlog",  # and patience
+    "least_gain",  # seconds that are not worth waiting for
+    "least_gain_share",  # and the share of the price
+)
+MOST_WAITING = 32  # tasks that have room and wait; each is offered at every instant, so this bounds the cost
+
+_TERMS, _SHARED = np.dtype([(name, "f4") for name in TERMS]), np.dtype([(name, "f8") for name in SHARED])
+_SEEN = np.dtype([("power", "f8"), ("fastest", "f8"), ("widest", "f8")])
+
+
+class _Market(NamedTuple):
+    terms: np.ndarray  # by task
+    shared: np.ndarray
+    platform: np.ndarray  # one _SEEN
+    widest: np.ndarray  # by node: the most cores among the tasks so far that may run there
+    ready_at: np.ndarray  # by task
+
+
+def dispatch_by_price(state: State, terms: np.ndarray, shared: np.ndarray) -> None:
+    """Run a simulation to its end, with `terms[task, term]` and `shared[term]`."""
+    cores, speed = state.nodes["cpu"], state.nodes["speed"]
+    platform = np.array([((cores * speed)[cores < np.inf].sum() + 1e-9, speed.max(), 1e-9)], _SEEN)
+    factors = np.exp(np.minimum(terms, 30), dtype=np.float32, order="C")
+    factors[:, 0] = terms[:, 0]
+    market = _Market(
+        terms=factors.view(_TERMS)[:, 0],
+        shared=np.exp(shared, dtype=np.float64).view(_SHARED),
+        platform=platform,
+        widest=np.full(len(cores), 1e-9),
+        ready_at=np.zeros(len(terms)),
+    )
+    _run(state, market)
+
+
+@kernel
+def _run(state: State, market: _Market) -> None:
+    run(state, _order, _cheapest, market)
+
+
+@step
+def _order(state: State, row: int, market: _Market) -> float:
+    task = state.tasks[row]
+    market.ready_at[row] = state.clock[0].now
+    market.platform[0].widest = max(market.platform[0].widest, task.cpu)
+    for position in permitted_range(state, row):
+        node = state.permitted[position]
+        market.widest[node] = max(market.widest[node], task.cpu)
+    return np.log1p(max(state.workflows[task.workflow].work_left, 0.0)) + market.terms[row].order
+
+
+@step
+def _cheapest(state: State, row: int, market: _Market) -> int:
+    """The cheapest node with room, unless a full one is enough cheaper to wait for."""
+    if is_blocked(state, row):
+        return WAIT
+    clock, shared, backlog = state.clock[0], market.shared[0], _backlog(state, row, market.platform[0])
+    pressure = backlog / (backlog + shared.charge_backlog)
+    best, best_price, full_price = WAIT, np.inf, np.inf
+    for position in permitted_range(state, row):
+        node = state.permitted[position]
+        price = _price(state, row, node, pressure, market)
+        if not has_room(state, row, node):
+            full_price = min(full_price, price)
+        elif price < best_price:
+            best, best_price = node, price
+    gain = best_price - full_price * (1 + shared.least_gain_share) - shared.least_gain
+    patience = market.terms[row].patience * backlog / (backlog + shared.wait_backlog)
+    waits = gain * patience > clock.now - market.ready_at[row] and clock.deferred < MOST_WAITING
+    return WAIT if waits else best
+
+
+@step
+def _backlog(state: State, row: int, platform: Any) -> float:
+    """The seconds that the platform needs for the other ready tasks."""
+    work = -state.tasks[row].estimate * state.tasks[row].cpu
+    for cluster in state.clusters:
+        work += cluster.waiting_work
+    return max(work, 0.0) / platform.power
+
+
+@step
+def _price(state: State, row: int, node: int, pressure: float, market: _Market) -> float:
+    cpu, host, terms, platform = (
+        state.tasks[row].cpu,
+        state.nodes[node],
+        market.terms[row],
+        market.platform[0],
+    )
+    delay = expected_start(state, row, node) - state.clock[0].now
+    held, speed = delay + expected_duration(state, row, node), host.speed / platform.fastest
+    widest = market.widest[node]
+    charge = terms.speed * speed * cpu * held
+    if widest == platform.widest:
+        charge += cpu * (terms.room * held + terms.idling * delay)
+    if host.free_cpu - widest * np.floor(host.free_cpu / widest) < cpu <= host.free_cpu:
+        charge += terms.splitting * (widest - cpu) * held
+    return held + pressure * speed * charge / platform.widest

@@ -1,0 +1,22 @@
+"""`dos_plus`, deployed: a network gives each task its place in the order, and its terms for placement."""
+
+from pathlib import Path
+
+from schedlab.edge.dispatcher import Dispatcher
+from schedlab.edge.pricing import dispatch_by_price
+from schedlab.edge.state import State
+from schedlab.edge.task_features import task_features
+from schedlab.runtime.model_folder import read_card
+from schedlab.runtime.network import open_network
+
+
+class DosPlus(Dispatcher):
+    """The network sees no node, so it takes any platform."""
+
+    folder: Path
+
+    def dispatch(self, state: State, seed: int) -> None:
+        read_card(self.folder, ("dos_plus",))
+        # A task's terms depend on its own workflow alone, so one call can serve every arrival.
+        terms, shared = open_network(self.folder).run(None, {"features": task_features(state)})
+        dispatch_by_price(state, terms, shared[0])
