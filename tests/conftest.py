@@ -21,3 +21,24 @@ def real_data():
     if not os.environ.get("SCHEDLAB_REAL_DATA"):
         pytest.skip("set SCHEDLAB_REAL_DATA to test on real traces")
     return Path(os.environ["SCHEDLAB_REAL_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A folder with each model, by its name, and `trajectories.parquet`, all of the tiny problem."""
+    import tiny_problem as tiny
+
+    from schedlab.learn.distill import distill
+    from schedlab.learn.dt import DecisionTransformer
+    from schedlab.learn.train_dos_plus import train_dos_plus
+    from schedlab.learn.train_expert import train_expert
+    from schedlab.learn.trajectories import collect
+    from schedlab.learn.udc import Udc
+
+    folder, world = tmp_path_factory.mktemp("trained"), (tiny.workload(0), tiny.PLATFORM)
+    train_expert(*world, tiny.EXPERT, 0, folder / "ac")
+    collect(*world, folder / "ac", tiny.TRAJECTORIES, "arrival", 0, steps := folder / "trajectories.parquet")
+    distill(Udc, tiny.UDC, tiny.MODEL, steps, *world, "udc", 0, folder / "udc")
+    distill(DecisionTransformer, tiny.DT, tiny.MODEL, steps, *world, "dt", 0, folder / "dt")
+    train_dos_plus(*world, tiny.DOS_PLUS, 0, folder / "dos_plus")
+    return folder

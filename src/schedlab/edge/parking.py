@@ -68,18 +68,6 @@ def first_parked_with_room(state: State) -> int:
 
 
 @step
-def rest(state: State, group: int) -> None:
-    """Offer none of a group's parked tasks until one of its nodes frees something."""
-    clock = state.clock[0]
-    for index in range(clock.awake):
-        if state.awake[index] == group:
-            clock.awake -= 1
-            state.awake[index] = state.awake[clock.awake]
-            break
-    state.groups[group].awake = False
-
-
-@step
 def _first_with_room(state: State, group: Any) -> int:
     """Walk the group's heap, but not into branches that come later or in which nothing can fit."""
     if group.uniform:

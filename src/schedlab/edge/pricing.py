@@ -2,7 +2,8 @@
 
 Under a backlog, the mean makespan turns on how much work gets through. So tasks that can afford it are
 pushed to nodes that the widest tasks cannot use, and room for those is kept whole. With no backlog every
-charge is zero, which leaves earliest finish. `least_work_plus` sets the terms by rule; `dos_plus` learns them.
+charge is zero, which leaves earliest finish. `least_work_plus` sets the terms by rule, and `dos_plus`
+learns them.
 """
 
 from typing import Any, NamedTuple
@@ -108,12 +109,8 @@ def _backlog(state: State, row: int, platform: Any) -> float:
 
 @step
 def _price(state: State, row: int, node: int, pressure: float, market: _Market) -> float:
-    cpu, host, terms, platform = (
-        state.tasks[row].cpu,
-        state.nodes[node],
-        market.terms[row],
-        market.platform[0],
-    )
+    cpu, terms = state.tasks[row].cpu, market.terms[row]
+    host, platform = state.nodes[node], market.platform[0]
     delay = expected_start(state, row, node) - state.clock[0].now
     held, speed = delay + expected_duration(state, row, node), host.speed / platform.fastest
     widest = market.widest[node]

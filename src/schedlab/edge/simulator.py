@@ -10,16 +10,14 @@ from schedlab.base.compiled import driver, step
 from schedlab.base.errors import InputError
 from schedlab.base.heap import before, push, remove
 from schedlab.edge.model import container_up_at, duration, inputs_at, is_blocked
-from schedlab.edge.parking import NOWHERE, first_parked_with_room, park, rest, unpark, wake
+from schedlab.edge.parking import NOWHERE, first_parked_with_room, park, unpark, wake
 from schedlab.edge.state import State
 from schedlab.schedule.table import schedule_table
 from schedlab.workload.table import Workload
 
 # What `advance` asks about the task in `state.clock`: its key in the order, or its node.
 DONE, ORDER, PLACE = range(3)
-# Choices other than a node. A task with room that WAITs is offered again at the next instant.
-# HOLD keeps it, and its group's backlog, until one of their nodes frees something.
-WAIT, HOLD = -1, -2
+WAIT = -1  # in place of a node. A task with room that waits is offered again at the next instant.
 
 
 @step
@@ -47,7 +45,7 @@ def advance(state: State) -> int:
 
 @step
 def commit(state: State, choice: float) -> None:
-    """Answer the open decision: with a key, or with a node that has room, WAIT or HOLD."""
+    """Answer the open decision: with a key, or with a node that has room, or WAIT."""
     clock = state.clock[0]
     task = state.tasks[clock.task]
     if clock.decision == ORDER:
@@ -55,11 +53,9 @@ def commit(state: State, choice: float) -> None:
         _offer(state, clock.task)
     elif choice >= 0:
         _place(state, clock.task, int(choice))
-    elif choice == HOLD or is_blocked(state, clock.task):
+    elif is_blocked(state, clock.task):
         task.blocked = True
         park(state, clock.task)
-        if choice == HOLD:
-            rest(state, task.group)
     else:
         clock.deferred += 1
         state.pending[len(state.pending) - clock.deferred] = clock.task

@@ -96,7 +96,7 @@ def earliest_fit(
         step_end = timeline.time[lane, np.uint64(index + 1)]
         if not has_room(timeline, lane, index, demand):
             start = step_end
-        elif step_end >= start + length:
+        elif step_end >= start + length and step_end > start:  # a step of no length hosts nothing
             break
         index += 1
     return start

@@ -1,0 +1,19 @@
+import tiny_problem as tiny
+
+from schedlab.study.choose import choose
+from schedlab.study.dos import DosStudy, LatencySettings
+from schedlab.study.latency import measure_latency
+
+
+def test_each_model_is_timed_by_both_methods_at_every_scale(trained):
+    models = {name: trained / name for name in ("udc", "dt", "dos_plus")}
+    settings = (DosStudy(scales=[20, 40]), LatencySettings(decisions=4, turns=2))
+    table = measure_latency(
+        tiny.workload(0), tiny.PLATFORM, models, {"heft": choose("heft").scheduler}, *settings, 0
+    )
+    timed = table.groupby(["policy", "method", "includes_simulator"])["workflows"].apply(list).to_dict()
+    alone = [(name, method, False) for name in ("udc", "dt") for method in ("eager", "deployed")]
+    assert timed == {
+        key: [20, 40] for key in [*alone, ("dos_plus", "deployed", True), ("heft", "deployed", True)]
+    }
+    assert (table["p50_us"] > 0).all()
