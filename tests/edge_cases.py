@@ -38,7 +38,7 @@ def classic(costs, edges):
 
 
 def tasks(*rows):
-    """A table of mappings. A task is submitted at 0, and takes one core for 10 s, unless it says otherwise."""
+    """A table of mappings. A task is submitted at 0 and takes one core for 10 s, unless it says otherwise."""
     plain = {"submit": 0.0, "runtime": 10.0, "cpu": 1.0, "parents": []}
     return pd.DataFrame([{"id": index} | plain | row for index, row in enumerate(rows)])
 

@@ -2,6 +2,7 @@
 
 import math
 from numbers import Real
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ def schedule(policy: Policy, workload: Workload, platform: Continuum, seed: int)
     tasks, order, place = task_views(workload, state), policy.order, policy.place
     nodes = node_facts(platform)
     choice, offers = np.zeros(1), np.zeros((len(nodes), 5))
-    ask, answer = bound(_next_question, state, asks, choice, offers), choice.data
+    ask, answer = bound(_next_question, state, asks, choice, offers), cast(Any, choice.data)
     while True:
         decision, row, now, work_left, count = ask()
         if decision == DONE:

@@ -18,6 +18,7 @@ from schedlab.runtime.model_folder import Card
 
 def eager_masters(folder: Path, card: Card, buffers: Buffers) -> list[Callable[[], None]]:
     """The counterpart of `runtime.placement.masters`, and it gives the same scores."""
+    torch.set_num_threads(1)  # as deployed
     if card.policy == "ac":
         expert = actor_critic(card.platform, card.settings["expert"]["width"])
         load_weights(expert, folder)

@@ -48,7 +48,7 @@ class SequenceModel(nn.Module):
         return (self.head(tokens), *kept) if caches else (self.head(tokens),)
 
     def empty_caches(self) -> list[Tensor]:
-        return [torch.zeros(block.cache_shape) for block in self.blocks]  # type: ignore[arg-type]
+        return [torch.zeros(block.cache_shape) for block in self.blocks]  # type: ignore[call-overload]
 
 
 def residual_out(inputs: int, width: int) -> nn.Linear:

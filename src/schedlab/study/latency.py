@@ -5,7 +5,6 @@ from time import perf_counter_ns
 
 import numpy as np
 import pandas as pd
-import torch
 
 from schedlab.edge.episodes import Episodes
 from schedlab.edge.setup import new_state
@@ -35,7 +34,6 @@ def measure_latency(
     The paper's models are timed a decision at a time, without the simulator, halfway through each scenario.
     A compiled policy has no call of its own to time, so it gets a whole run's time per task.
     """
-    torch.set_num_threads(1)
     stepped = {name: folder for name, folder in models.items() if read_card(folder).policy != "dos_plus"}
     compiled = heuristics | {name: DosPlus(folder=models[name]) for name in models if name not in stepped}
     scales = [
