@@ -30,7 +30,7 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
 
     group, permits = _group_by_nodes(platform, homes[workload.workflow], service, hosted, cpu, memory)
     if not (placeable := permits.any(axis=1)).all():
-        task = int(placeable[group].argmin())
+        task = int(np.take(placeable, group).argmin())
         needs = f"{cpu[task]:g} cores and {memory[task]:g} GiB"
         needs += f" for service {services[service[task]]}" if services[service[task]] else ""
         home = homes[workload.workflow[task]]
