@@ -1,24 +1,60 @@
+"""The manual's files are saved, and its commands and snippets run, as a reader would."""
+
 import re
 from pathlib import Path
 
-PAGE = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
+import pytest
+
+from schedlab.pipeline.config import load_config
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
 
-def blocks(language):
-    return re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL)
+def text(page):
+    return PAGES[page].read_text(encoding="utf-8")
 
 
-def test_the_pages_commands_work_in_order_and_print_what_it_shows(schedlab, monkeypatch):
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", text(page), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["commands.md", "own-workflows.md", "policies.md", "formats.md"])
+def test_a_pages_commands_work_in_order_and_print_what_it_shows(page, schedlab, monkeypatch):
     """The pipeline has tests of its own, so `run` and `ui` stop at its door."""
-    calls = []
-    monkeypatch.setattr("schedlab.pipeline.launch.run", lambda arguments: calls.append(arguments) or 0)
-    monkeypatch.setattr("schedlab.pipeline.ui.serve", calls.append)
-    Path("jobs.csv").write_text(*blocks("csv"))
-    Path("cluster.yaml").write_text(*blocks("yaml"))
-    for command in "".join(blocks("console")).split("$ schedlab ")[1:]:
+    monkeypatch.setattr("schedlab.pipeline.launch.run", lambda arguments: 0)
+    monkeypatch.setattr("schedlab.pipeline.ui.serve", lambda port: None)
+    saved = re.findall(r"Save this as `(\S+)`\.\n\n```\w+\n(.*?)```", text(page), re.DOTALL)
+    assert saved
+    for name, content in saved:
+        Path(name).write_text(content)
+    for command in "".join(blocks(page, "console")).split("$ schedlab ")[1:]:
         line, _, shown = command.partition("\n")
         done = schedlab(line)
         assert (done.status, done.err) == (0, ""), line
         assert done.out.startswith(shown), line
-    assert calls == [["--cores", "all", "--config", "experiment=smoke"], 5001]
-    assert "PriorityWeightAge" in Path("slurm/report.html").read_text(encoding="utf-8")
+    for snippet in blocks(page, "python"):
+        exec(snippet, {})
+
+
+def test_run_and_ui_pass_their_arguments_on(schedlab, monkeypatch):
+    calls = []
+    monkeypatch.setattr("schedlab.pipeline.launch.run", lambda arguments: calls.append(arguments) or 3)
+    monkeypatch.setattr("schedlab.pipeline.ui.serve", calls.append)
+    assert (schedlab("run -n --config seeds=2").status, schedlab("ui --port 5001").status) == (3, 0)
+    assert calls == [["-n", "--config", "seeds=2"], 5001]
+
+
+def test_the_settings_page_names_every_group_of_the_pipeline():
+    missing = [key for key in load_config({})[0].model_dump() if f"`{key}" not in text("settings.md")]
+    assert not missing
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_links_lead_to_a_file_and_its_heading(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text(page)):
+        target = PAGES[page].parent / (file or page)
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text(target.name), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings]
