@@ -1,13 +1,12 @@
 """How long whole commands take, beside importing the libraries that they stand on, and the report alone."""
 
-import subprocess
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.timing import best, by_turns, row, run_command
 from schedlab.report.comparison import comparison_page, write_comparison
 from schedlab.study.compare import Scenarios, run_comparison
 from schedlab.workload.synthetic import write_synthetic_trace
@@ -16,6 +15,7 @@ SCHEDLAB = [sys.executable, "-c", "from schedlab.cli.main import main; main()"]
 IMPORTS, BESIDE = [sys.executable, "-c", "import numpy, pandas, numba"], "importing NumPy, pandas and Numba"
 TARGET = 3
 EDGE, BATCH = "heft,peft,greedy,least_work", "fcfs,easy,prioris_plus"
+FIRST_RUNS = ("greedy", EDGE, "easy", BATCH)
 
 
 def measure(real_data: Path | None, quick: bool) -> list[dict]:
@@ -33,6 +33,7 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
             f"`compare` on {what}": ["compare", *more, "--out", folder] for what, more in small.items()
         }
         rows = _commands(commands, repeats=3 if quick else 7)
+        rows += [_first_run(trace, policies, folder) for policies in FIRST_RUNS[: 1 if quick else None]]
 
         scenario = Scenarios(load=1.1, workflows=20_000)
         rows.append(
@@ -45,28 +46,31 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
 
 
 def _commands(commands: dict[str, list], repeats: int) -> list[dict]:
-    """By turns, so that a noisy moment falls on all alike. The first turn compiles."""
-    lines = {BESIDE: IMPORTS} | {work: [*SCHEDLAB, *arguments] for work, arguments in commands.items()}
-    run = partial(subprocess.run, check=True, capture_output=True)
-    turns = [{work: _time(partial(run, line)) for work, line in lines.items()} for _ in range(1 + repeats)]
-    best = {work: min(turn[work] for turn in turns[1:]) for work in lines}
-    return [_row(work, best[work], BESIDE, best[BESIDE], judged="compare" in work) for work in commands]
+    """The first turn compiles, so it is never the best."""
+    lines = [IMPORTS, *([*SCHEDLAB, *arguments] for arguments in commands.values())]
+    imports, *ours = by_turns(*(partial(run_command, line) for line in lines), repeats=1 + repeats, wall=True)
+    return [
+        row(work, timed.seconds, BESIDE, imports.seconds, within=TARGET if "compare" in work else None)
+        for work, timed in zip(commands, ours, strict=True)
+    ]
+
+
+def _first_run(trace: Path, policies: str, folder: Path) -> dict:
+    pool = ["--cpus", "64"] if "easy" in policies else []
+    command = [*SCHEDLAB, "compare", trace, "--policy", policies, "--out", folder, *pool]
+    with TemporaryDirectory() as kernels:
+        run = partial(run_command, command, variables={"NUMBA_CACHE_DIR": kernels})
+        first, second = best(run, 1, wall=True), best(run, 1, wall=True)
+    return row(f"The first `compare` of `{policies}`, which compiles", first, "the second", second)
 
 
 def _report(what: str, compare: Callable, folder: Path) -> dict:
     comparison = compare()
-    writing = min(
-        _time(lambda: write_comparison(folder, comparison, comparison_page(comparison))) for _ in range(2)
+    writing, simulating = by_turns(
+        lambda: write_comparison(folder, comparison, comparison_page(comparison)),
+        compare,
+        repeats=2,
+        wall=True,
     )
-    return _row(f"The report and schedules of {what}", writing, "reading and simulating them", _time(compare))
-
-
-def _time(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
-def _row(work: str, ours: float, beside: str, theirs: float, judged: bool = False) -> dict:
-    target, met = (f"at most {TARGET} times", ours <= TARGET * theirs) if judged else (None, None)
-    return {"work": work, "beside": beside, "ours_s": ours, "theirs_s": theirs, "target": target, "met": met}
+    work = f"The report and schedules of {what}"
+    return row(work, writing.seconds, "reading and simulating them", simulating.seconds)

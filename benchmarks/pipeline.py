@@ -1,12 +1,11 @@
 """What the pipeline costs: a first run, a run with nothing to do, and one after a change."""
 
-import os
-import subprocess
 import sys
-import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.timing import best, row, run_command
 from schedlab.pipeline.project import PROJECT
 
 SMOKE_TARGET = 120  # s, on two cores
@@ -27,28 +26,20 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
         cold = None if quick else smoke("name=cold")
         warm = smoke()
         rows = [
-            _row("The smoke experiment", warm)
+            row("The smoke experiment", warm)
             | {"target": f"about {SMOKE_TARGET} s", "met": warm <= SMOKE_TARGET},
-            _row("It again, with nothing to do", min(smoke() for _ in range(3)), "an empty workflow", bare),
-            _row("It again, after a change to UDC", smoke("hydra=udc.kernel=4"), "the whole of it", warm),
+            row("It again, with nothing to do", min(smoke() for _ in range(3)), "an empty workflow", bare),
+            row("It again, after a change to UDC", smoke("hydra=udc.kernel=4"), "the whole of it", warm),
         ]
         if cold:
-            rows.append(_row("It, compiling every kernel", cold, "with compiled kernels", warm))
+            rows.append(row("It, compiling every kernel", cold, "with compiled kernels", warm))
         if real_data and not quick:
             trace = real_data.resolve() / "data/alibaba/batch_task_sample.csv"
-            rows.append(_row("It, on Alibaba's sample", smoke("name=real", f"trace_file={trace}")))
+            rows.append(row("It, on Alibaba's sample", smoke("name=real", f"trace_file={trace}")))
     return rows
 
 
 def _snakemake(folder: Path, arguments: list[str], variables: dict[str, str]) -> float:
     command = [sys.executable, "-m", "snakemake", "--cores=all", *arguments]
-    environment = os.environ | variables | {"MLFLOW_TRACKING_URI": ""}  # keep these runs off any server
-    began = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(done.stderr)
-    return time.perf_counter() - began
-
-
-def _row(work: str, ours: float, beside: str | None = None, theirs: float | None = None) -> dict:
-    return {"work": work, "beside": beside, "ours_s": ours, "theirs_s": theirs, "target": None, "met": None}
+    environment = variables | {"MLFLOW_TRACKING_URI": ""}  # keep these runs off any server
+    return best(partial(run_command, command, folder, environment), repeats=1, wall=True)

@@ -1,7 +1,7 @@
 """How fast each format is read, beside a library that only parses the same file."""
 
 import json
-import time
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,12 +11,19 @@ from xml.etree import ElementTree
 import pandas as pd
 import pyarrow.csv as arrow_csv
 
+from benchmarks.timing import also, best, by_turns, row, run_command
 from schedlab.workload.formats import read
 from schedlab.workload.store import write_table
 from schedlab.workload.synthetic import write_synthetic_trace
 
 FULL_WORKFLOWS, QUICK_WORKFLOWS = 2_350_000, 170_000  # about 14 million rows, and 1 million
-ALIBABA_TARGET = 4
+ALIBABA_TARGET, ALIBABA_GB = 4, 4
+# Linux's own figure, as `getrusage` would count the memory of the process that started this one.
+PEAK_KB = """
+import re, sys, schedlab
+schedlab.read(sys.argv[1])
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
 
 # Real files, and the bare parse of each.
 PARSERS: dict[str, tuple[str, Callable[[Path], object]]] = {
@@ -42,7 +49,8 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
         )
     for name, (beside, parse) in PARSERS.items() if real_data else ():
         path = real_data / name
-        rows.append(_row(f"Reading {path.name}", _best(read, path), f"{beside} alone", _best(parse, path)))
+        ours, theirs = by_turns(partial(read, path), partial(parse, path), wall=True)
+        rows.append(row(f"Reading {path.name}", ours.seconds, f"{beside} alone", theirs.seconds))
     return rows
 
 
@@ -52,32 +60,22 @@ def _generated(folder: Path, workflows: int, repeats: int) -> list[dict]:
     write_table(read(trace), stored)
     read(stored)  # by now every kernel is compiled
 
-    writing = _best(partial(write_synthetic_trace, workflows=workflows, seed=0), trace, 1)
+    writing = best(partial(write_synthetic_trace, trace, workflows, seed=0), 1, wall=True)
     options = arrow_csv.ReadOptions(autogenerate_column_names=True)
-    parsing = _best(partial(arrow_csv.read_csv, read_options=options), trace, repeats)
-    with trace.open("rb") as lines:
-        size = f"{sum(1 for _ in lines) / 1e6:.1f} million Alibaba rows"
-    extracting = _row(f"Extracting {size}", _best(read, trace, repeats), "pyarrow's parse alone", parsing)
-    extracting |= {
-        "target": f"at most {ALIBABA_TARGET} times",
-        "met": extracting["ours_s"] <= ALIBABA_TARGET * parsing,
-    }
-    write_table(read(trace), stored)
+    ours, parsing = by_turns(
+        partial(read, trace), lambda: len(arrow_csv.read_csv(trace, options)), repeats=repeats, wall=True
+    )
+    size = f"{parsing.result / 1e6:.1f} million Alibaba rows"
+    extracting = row(
+        f"Extracting {size}", ours.seconds, "pyarrow's parse alone", parsing.seconds, within=ALIBABA_TARGET
+    )
+    if sys.platform == "linux":
+        peak = int(run_command([sys.executable, "-c", PEAK_KB, trace])) * 1024 / 1e9
+        extracting = also(extracting, f"{ALIBABA_GB} GB (it took {peak:.1f})", peak <= ALIBABA_GB)
+    write_table(ours.result, stored)
+    reading = best(partial(read, stored), repeats, wall=True)
     return [
-        _row(f"Generating {size}", writing),
+        row(f"Generating {size}", writing),
         extracting,
-        _row("Reading and checking their workflows, as Parquet", _best(read, stored, repeats)),
+        row("Reading and checking their workflows, as Parquet", reading),
     ]
-
-
-def _best(work: Callable[[Path], object], path: Path, repeats: int = 3) -> float:
-    seconds = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work(path)
-        seconds.append(time.perf_counter() - began)
-    return min(seconds)
-
-
-def _row(work: str, ours: float, beside: str | None = None, theirs: float | None = None) -> dict:
-    return {"work": work, "beside": beside, "ours_s": ours, "theirs_s": theirs, "target": None, "met": None}
