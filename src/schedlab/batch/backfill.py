@@ -7,6 +7,7 @@ from pydantic import PositiveInt
 
 from schedlab.base.compiled import step
 from schedlab.batch.hole import limit_hole, open_hole
+from schedlab.batch.integers import unsigned
 from schedlab.batch.plan import Plan, empty_plan, follow_plan
 from schedlab.batch.queue import Queue, add, empty_queue, first_fit, head, remove
 from schedlab.batch.simulator import Simulation, commit, expected_endings, fits, newly_ready, within
@@ -95,7 +96,7 @@ def shadow(sim: Simulation, job: int, spare: np.ndarray) -> float:
     for resource in range(len(spare)):
         spare[resource] = sim.idle[pool, resource]
     for place in expected_endings(sim):
-        ending = sim.expected[np.uint64(place)]
+        ending = sim.expected[unsigned(place)]
         if sim.jobs[ending.job].pool != pool:
             continue
         if ending.time > time and within(demand, spare):

@@ -84,7 +84,8 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
         declined=np.empty(len(workload), np.int64),
         hole=np.empty((1, sim.free.shape[1] + 1)),
     )
-    answer, free, pool_of = dialogue.answer.data, sim.free.data, sim.jobs["pool"].tolist()
+    answer: Any = dialogue.answer.data  # a memoryview, which is quicker than an array for one number
+    free, pool_of = sim.free.data, sim.jobs["pool"].tolist()
     jobs, names = _jobs(workload), list(pools.pools)
     has_memory = [pool.memory is not None for pool in pools.pools.values()]
     raised: list[BaseException] = []  # none can pass through compiled code
@@ -104,8 +105,8 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
         try:
             job, pool = jobs[row], pool_of[row]
             job.workflow_work = work_left
-            memory = free[pool, 1] if has_memory[pool] else math.inf
-            offer = Offer(pool, names[pool], now, now + job.estimate, free[pool, 0], memory)
+            memory = _plain(free[pool, 1]) if has_memory[pool] else math.inf
+            offer = Offer(pool, names[pool], now, now + job.estimate, _plain(free[pool, 0]), memory)
             chosen = policy.place(job, [offer], now)
             if chosen is not offer and chosen is not None:
                 raise InputError(f"put task {job.id} on {chosen!r}: return one of `nodes`, or None")
@@ -118,13 +119,18 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
     return conclude(workload, sim)
 
 
+def _plain(amount: float) -> float:
+    """Without the simulator's allowance for rounding, so that a hook can compare it with a round number."""
+    return (amount * 1e6 + 0.5) // 1 / 1e6
+
+
 def _jobs(workload: Workload) -> list[Job]:
     table = workload.table
     labels = [_labels(table.get(name)) for name in ("user", "account")]
     labels.append(table.get("workflow", workload.workflow).tolist())
     numbers = [workload.submit, workload.estimate, workload.cpu]
     numbers += map(workload.numbers, ("memory", "gpu", "priority"), (0.0, 0.0, 1.0))
-    return list(map(Job, range(len(workload)), workload.ids.tolist(), *labels, *map(memoryview, numbers)))
+    return list(map(Job, range(len(workload)), workload.ids.tolist(), *labels, *(a.data for a in numbers)))
 
 
 def _labels(column: pd.Series | None) -> Iterable[Any]:

@@ -7,6 +7,7 @@ for which that holds. Steps go from short to long, and the last in use lasts for
 import numpy as np
 
 from schedlab.base.compiled import step
+from schedlab.batch.integers import unsigned
 
 
 @step
@@ -55,5 +56,5 @@ def may_admit(outline: tuple[float, float, float], needs: np.ndarray, stretch: f
     """A test without branches that most jobs fail, and that all pass which the hole admits."""
     cores, seconds, cores_later = outline
     return (needs[0] <= cores) & (
-        (needs[np.uint64(len(needs) - 1)] * stretch <= seconds) | (needs[0] <= cores_later)
+        (needs[unsigned(len(needs) - 1)] * stretch <= seconds) | (needs[0] <= cores_later)
     )

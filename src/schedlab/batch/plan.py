@@ -6,6 +6,7 @@ import numpy as np
 
 from schedlab.base.compiled import step
 from schedlab.batch.hole import limit_hole, open_hole
+from schedlab.batch.integers import signed
 from schedlab.batch.queue import Queue, add, first_fit, head, remove
 from schedlab.batch.simulator import Simulation, commit, expected_endings, within
 from schedlab.batch.tree import NONE
@@ -32,7 +33,7 @@ def empty_plan(sim: Simulation, depth: int) -> Plan:
 def follow_plan(sim: Simulation, queue: Queue, plan: Plan, pool: int) -> None:
     """Start the jobs whose reservation is now. Only as much is planned as it takes to tell which they are."""
     _expect_endings(sim, plan.timeline, pool)
-    passed, taken, planned = plan.passed, np.int64(0), np.int64(0)
+    passed, taken, planned = plan.passed, signed(0), signed(0)
     while True:
         _outline_hole(sim, plan, pool)
         hopeful = first_fit(queue, pool, plan.hole, False)

@@ -5,12 +5,13 @@ policy can reorder whole groups at once. A lane holds jobs in a short sorted rin
 and whatever the ring has no room for in a tree, so that a backlog costs little more.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from schedlab.base.compiled import step
 from schedlab.batch.hole import admits, may_admit, outline
+from schedlab.batch.integers import signed, unsigned
 from schedlab.batch.shapes import search, shape
 from schedlab.batch.simulator import Simulation
 from schedlab.batch.tree import NONE, Forest, empty_forest, link, precedes, unlink
@@ -58,7 +59,7 @@ def add(queue: Queue, lane: int, job: int, key: float) -> None:
     _count_in(queue, lane, job, key)
     if record.end - record.begin == len(ring):
         node.place = shape(queue.forest.needs[job])
-        link(queue.forest, np.int64(job))
+        link(queue.forest, signed(job))
     elif record.end == record.begin or precedes(node, nodes[ring[_wrap(ring, record.begin)]]):
         record.begin -= 1
         ring[_wrap(ring, record.begin)] = job
@@ -76,7 +77,7 @@ def add_ranked(queue: Queue, lane: int, job: int, key: float) -> None:
     """In a lane that gets all its jobs this way, a job's position in the tree is its rank."""
     _count_in(queue, lane, job, key)
     queue.forest.nodes[job].place = key
-    link(queue.forest, np.int64(job))
+    link(queue.forest, signed(job))
 
 
 @step
@@ -84,7 +85,7 @@ def remove(queue: Queue, job: int) -> None:
     node = queue.forest.nodes[job]
     record, ring = queue.lanes[node.lane], queue.rings[node.lane]
     if node.size:
-        unlink(queue.forest, np.int64(job))
+        unlink(queue.forest, signed(job))
     else:  # those ahead of it move back by one
         place, moving = record.begin, ring[_wrap(ring, record.begin)]
         while moving != job:
@@ -135,7 +136,7 @@ def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray, stretch: float)
             break
     if queue.forest.roots[lane] == NONE:
         return found
-    return search(queue.forest, np.int64(lane), hole, np.float64(stretch), found)
+    return search(queue.forest, signed(lane), hole, np.float64(stretch), found)
 
 
 @step
@@ -160,8 +161,8 @@ def _retire(queue: Queue, lane: int) -> None:
 
 
 @step
-def _wrap(ring: np.ndarray, place: int) -> Any:
-    return np.uint64(place & (len(ring) - 1))
+def _wrap(ring: np.ndarray, place: int) -> int:
+    return unsigned(place & (len(ring) - 1))
 
 
 @step

@@ -78,13 +78,13 @@ def conclude(workload: Workload, sim: Simulation, policy: str = "the policy") ->
     failures = sim.failures[: sim.clock["failed"][0]]
     if not len(failures):
         return schedule_table(workload, pool, start, start + workload.runtime)
-    job = np.append(np.arange(len(workload)), failures["job"])
+    attempted = np.append(np.arange(len(workload)), failures["job"])
     return schedule_table(
         workload,
-        pool[job],
+        pool[attempted],
         np.append(start, failures["start"]),
         np.append(start + workload.runtime, failures["start"] + FAILED_ATTEMPT),
-        task=job,
+        task=attempted,
         outcome=np.append(np.full(len(workload), COMPLETED), failures["outcome"]),
     )
 

@@ -37,7 +37,7 @@ def shape(needs: np.ndarray) -> float:
     """A place on a Z-order curve through the logarithms of the needs, so that like jobs are neighbours."""
     code = 0
     for dimension in range(len(needs)):
-        logarithm = (np.float32(needs[dimension] + 1).view(np.int32) >> 20) - (127 << 3)  # in eighths
+        logarithm = int(np.float32(needs[dimension] + 1).view(np.int32) >> 20) - (127 << 3)  # in eighths
         code += _SPREAD[len(needs), min(logarithm, 255)] << dimension
     return float(code)
 

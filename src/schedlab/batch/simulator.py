@@ -6,6 +6,7 @@ import numpy as np
 
 from schedlab.base import heap
 from schedlab.base.compiled import step
+from schedlab.batch.integers import signed, unsigned
 from schedlab.schedule.table import COMPLETED, NO_RESOURCES, PARENTS_UNFINISHED
 
 FAILED_ATTEMPT = 10.0  # seconds for which a failed attempt holds its slot
@@ -103,7 +104,7 @@ def attempt(sim: Simulation, job: int) -> None:
     failure.start, failure.job, failure.outcome = clock.now, job, outcome
     clock.failed += 1
     _take(sim, record.pool, sim.slot, 1.0)
-    _schedule_ending(sim, clock.now + FAILED_ATTEMPT, ~np.int64(job))
+    _schedule_ending(sim, clock.now + FAILED_ATTEMPT, ~signed(job))
 
 
 @step
@@ -141,12 +142,12 @@ def expected_endings(sim: Simulation) -> range:
     """
     clock, expected = sim.clock[0], sim.expected
     for entry in range(clock.seen, clock.started):
-        job = sim.started[np.uint64(entry)]
+        job = sim.started[unsigned(entry)]
         record = sim.jobs[job]
         if record.is_running:
             time, place = record.start + record.estimate, clock.expected
-            while place and expected[np.uint64(place - 1)].time < time:
-                expected[np.uint64(place)] = expected[np.uint64(place - 1)]
+            while place and expected[unsigned(place - 1)].time < time:
+                expected[unsigned(place)] = expected[unsigned(place - 1)]
                 place -= 1
             expected[place].time, expected[place].job, record.is_expected = time, job, True
             clock.expected += 1
@@ -198,7 +199,7 @@ def _end(sim: Simulation, ending: int) -> None:
     sim.ended[clock.ended] = ending
     clock.ended += 1
     clock.last_change = clock.now
-    job = np.uint32(max(ending, ~ending))
+    job = unsigned(max(ending, ~ending))
     _take(sim, sim.jobs[job].pool, sim.demand[job] if ending >= 0 else sim.slot, -1.0)
     if ending < 0:
         return
@@ -217,13 +218,13 @@ def _expect_no_longer(sim: Simulation, job: int) -> None:
     time, moving = expected[place].time, expected[place].job
     while moving != job:  # those that end sooner move down by one
         place -= 1
-        entry = expected[np.uint64(place)]
+        entry = expected[unsigned(place)]
         time, moving, entry.time, entry.job = entry.time, entry.job, time, moving
 
 
 @step
 def _schedule_ending(sim: Simulation, time: float, attempt: int) -> None:
-    heap.push(sim.endings, sim.clock[0].endings, time, 0.0, np.int64(attempt))
+    heap.push(sim.endings, sim.clock[0].endings, time, 0.0, signed(attempt))
     sim.clock[0].endings += 1
 
 

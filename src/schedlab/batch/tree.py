@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from schedlab.base.compiled import routine, step
+from schedlab.batch.integers import signed
 
 NONE = -1  # as an index, the last node, which stands for every empty subtree
 
@@ -118,7 +119,7 @@ def length(forest: Forest, lane: int) -> int:
 def _weight(job: int) -> int:
     """A hash in place of a random number: heavier nodes sit higher."""
     mixed = np.uint64(job + 1) * np.uint64(0x9E3779B97F4A7C15)
-    return np.int64((mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93))  # type: ignore[return-value]
+    return signed((mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93))
 
 
 @step

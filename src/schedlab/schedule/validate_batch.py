@@ -15,6 +15,7 @@ def validate(workload: Workload, pools: Pools, schedule: pd.DataFrame, seed: int
     pool, start, finish = (runs[column].to_numpy() for column in ("node", "start", "finish"))
     require(workload, pool == pools.pool_of(workload.table), "ran in a pool that does not serve it")
     require(workload, start >= workload.submit, "started before it was submitted")
+    require(workload, finish < np.inf, "never finished")
     error = np.abs(start + workload.runtime - finish)
     if error.any():
         require(workload, error <= 1e-12 * finish + 1e-9, "did not run for its runtime")

@@ -29,6 +29,8 @@ class _Model(NamedTuple):
     capacity: np.ndarray  # [pool, resource]
     feature_of: np.ndarray  # [resource]
     has_parents: np.ndarray  # [job]
+    finished: np.ndarray  # one count of jobs
+    retry_after: np.ndarray  # [job]: that count, before which it may pass no other
     features: np.ndarray  # [feature], of the job in hand
     examples: np.ndarray  # [attempt, feature]: the first attempts, each followed by whether it failed
 
@@ -37,6 +39,7 @@ class Predictor(Blind):
     """FCFS that passes over jobs which a logistic regression expects to fail.
 
     It knows what its own running jobs hold, but not the background load, nor which parents have finished.
+    So a job with parents that fails passes no other until some job finishes, or its parent might never run.
     """
 
     threshold: float = Field(0.5, gt=0, lt=1)  # the chance of failure up to which a job is tried
@@ -76,6 +79,8 @@ class Predictor(Blind):
             capacity=sim.idle.copy(),
             feature_of=np.array([RESOURCES.index(name) for name in pools.resources]),
             has_parents=np.diff(workload.graph.first_parent) > 0,
+            finished=np.zeros(1, np.int64),
+            retry_after=np.zeros(len(workload), np.int64),
             features=np.zeros(FEATURES),
             examples=examples,
         )
@@ -87,6 +92,8 @@ def _dispatch(sim: Simulation, queue: Queue, keys: np.ndarray, model: _Model) ->
     clock = sim.clock[0]
     while advance(sim):
         take_in(sim, queue, keys)
+        for entry in range(clock.ended):
+            model.finished[0] += sim.ended[entry] >= 0
         for pool in range(len(sim.free)):
             while has_slot(sim, pool):
                 job = _choose(sim, queue, model, pool)
@@ -99,6 +106,8 @@ def _dispatch(sim: Simulation, queue: Queue, keys: np.ndarray, model: _Model) ->
                     for feature in range(FEATURES):
                         model.examples[number, feature] = model.features[feature]
                     model.examples[number, FEATURES] = clock.failed - failed
+                elif model.has_parents[job]:
+                    model.retry_after[job] = model.finished[0] + 1
 
 
 @step
@@ -106,7 +115,7 @@ def _choose(sim: Simulation, queue: Queue, model: _Model, pool: int) -> int:
     """The first job that looks safe. If none does and nothing runs, the head has to be tried."""
     for place in range(min(model.lookahead, length(queue.forest, pool))):
         job = job_at(queue.forest, pool, place)
-        if _log_odds(sim, model, job) <= model.cutoff:
+        if _log_odds(sim, model, job) <= model.cutoff and model.finished[0] >= model.retry_after[job]:
             return job
     is_idle = sim.idle[pool, -1] == model.capacity[pool, -1]
     return job_at(queue.forest, pool, 0) if is_idle else NONE
