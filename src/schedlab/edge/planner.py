@@ -8,8 +8,9 @@ import pandas as pd
 from schedlab.base.compiled import kernel, step
 from schedlab.base.heap import push, remove
 from schedlab.edge.calendar import book, earliest_start, empty_calendar, turn_to
+from schedlab.edge.grouping import grouped
 from schedlab.edge.model import expected_duration, has_room, permitted_range
-from schedlab.edge.setup import grouped, new_state
+from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import WAIT, finished_schedule, run
 from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum

@@ -5,7 +5,8 @@ import pandas as pd
 
 from schedlab.base.compiled import kernel
 from schedlab.base.heap import ENTRY
-from schedlab.edge.state import CLOCK, CLUSTER, CONTAINER, EDGE, GROUP, NODE, TASK, WORKFLOW, State
+from schedlab.edge.grouping import grouped
+from schedlab.edge.state import CLOCK, CLUSTER, CONTAINER, EDGE, NODE, TASK, WORKFLOW, State, filled
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.timeline import SLACK
 from schedlab.workload.graph import Graph, remaining_critical_path
@@ -21,7 +22,7 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
     input_jitter, edge_jitter = platform.delay_factors(workload, seed)
 
     tasks = np.zeros(count, TASK)
-    workflows = _filled(WORKFLOW, len(homes), arrival=workload.arrival, home=homes)
+    workflows = filled(WORKFLOW, len(homes), arrival=workload.arrival, home=homes)
     columns = (workload.submit, workload.estimate, workload.runtime, cpu, memory, input_jitter)
     critical_path = remaining_critical_path(graph, workload.estimate)
     _fill_tasks(
@@ -44,14 +45,14 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
     nodes = {"cpu": cores, "memory": gib, "speed": platform.speeds, "cloud": platform.sites < 0}
     edges = {"parent": graph.parent, "child": graph.child, "transfer": graph.bytes / platform.bandwidth}
     return State(
-        clock=_filled(CLOCK, 1, unfinished=count, **delays),
+        clock=filled(CLOCK, 1, unfinished=count, **delays),
         tasks=tasks,
-        edges=_filled(EDGE, len(graph.parent), jitter=edge_jitter, **edges),
+        edges=filled(EDGE, len(graph.parent), jitter=edge_jitter, **edges),
         outgoing=graph.outgoing,
         topological=graph.topological,
         workflows=workflows,
-        nodes=_filled(NODE, len(cores), free_cpu=cores, free_memory=gib, **nodes),
-        containers=_filled(CONTAINER, (len(cores), len(services)), idle_since=-np.inf),
+        nodes=filled(NODE, len(cores), free_cpu=cores, free_memory=gib, **nodes),
+        containers=filled(CONTAINER, (len(cores), len(services)), idle_since=-np.inf),
         clusters=np.zeros(platform.clusters, CLUSTER),
         costs=platform.costs(workload),
         arrivals=entries[np.argsort(workload.submit[entries], kind="stable")],
@@ -62,31 +63,10 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
     )
 
 
-def grouped(tasks: np.ndarray, group: np.ndarray, permits: np.ndarray) -> dict[str, np.ndarray]:
-    """Put each task in its group, which `permits[group, node]`; return the state's fields that follow."""
-    nodes = permits.sum(axis=1)
-    places = np.bincount(group, minlength=len(permits)) + 1
-    spans = {
-        "first_node": nodes.cumsum() - nodes,
-        "end_node": nodes.cumsum(),
-        "offset": places.cumsum() - places,
-    }
-    groups = _filled(GROUP, len(permits), cpu=np.inf, memory=np.inf, uniform=True, **spans)
-    _join_groups(tasks, groups, group)
-    return {
-        "groups": groups,
-        "permitted": np.ascontiguousarray(np.nonzero(permits)[1]),
-        "admits": np.ascontiguousarray(permits.T),
-        "parked": np.empty(places.sum(), ENTRY),
-        "least": np.empty((places.sum(), 2)),
-        "awake": np.empty(len(permits), np.int64),
-    }
-
-
 def copy_of(state: State) -> State:
     """Another run of a simulation that has not begun, for less than setting it up again."""
-    changing = ("clock", "tasks", "workflows", "nodes", "containers", "clusters", "groups")
-    lists = ("events", "pending", "fresh", "parked", "least", "awake")
+    changing = ("clock", "tasks", "workflows", "nodes", "containers", "clusters", "groups", "branches")
+    lists = ("events", "pending", "fresh", "parked", "awake")
     copies = {
         name: getattr(state, name).view("u1").copy().view(getattr(state, name).dtype) for name in changing
     }
@@ -112,13 +92,6 @@ def _group_by_nodes(
     cores, gib = platform.capacity.T + SLACK
     near = (platform.sites == home[member]) | (platform.sites < 0)
     return group, near & hosted[service[member[:, 0]]] & (cpu[member] <= cores) & (memory[member] <= gib)
-
-
-def _filled(dtype: np.dtype, shape: int | tuple[int, int], **fields: object) -> np.ndarray:
-    records = np.zeros(shape, dtype)
-    for name, values in fields.items():
-        records[name] = values
-    return records
 
 
 def _read_only(column: np.ndarray) -> np.ndarray:
@@ -148,12 +121,3 @@ def _fill_tasks(
         owner.work_left += task.estimate * task.cpu
         owner.unplaced += 1
         owner.unfinished += 1
-
-
-@kernel
-def _join_groups(tasks: np.ndarray, groups: np.ndarray, group: np.ndarray) -> None:
-    for row, task in enumerate(tasks):
-        task.group = group[row]
-        joined = groups[task.group]
-        joined.uniform &= joined.cpu == np.inf or (joined.cpu == task.cpu and joined.memory == task.memory)
-        joined.cpu, joined.memory = min(joined.cpu, task.cpu), min(joined.memory, task.memory)

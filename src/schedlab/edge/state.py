@@ -10,10 +10,18 @@ def _record(floats: str = "", integers: str = "", flags: str = "") -> np.dtype:
     return np.dtype([(name, kind) for names, kind in kinds for name in names.split()], align=True)
 
 
+def filled(dtype: np.dtype, shape: int | tuple[int, int], **fields: object) -> np.ndarray:
+    """Records that are zero but for `fields`."""
+    records = np.zeros(shape, dtype)
+    for name, values in fields.items():
+        records[name] = values
+    return records
+
+
 # Policies read neither `runtime` and `jitter`, nor the `finish` of a task that is still running.
 TASK = _record(
     "submit estimate runtime cpu memory critical_path jitter key tie placed start finish",
-    "workflow group service node first_parent end_parent first_child end_child unfinished_parents",
+    "workflow group leaf service node first_parent end_parent first_child end_child unfinished_parents",
     "running blocked",
 )
 EDGE = _record("transfer jitter", "parent child")
@@ -21,8 +29,12 @@ WORKFLOW = _record("arrival work_left finish", "home unplaced unfinished", "begu
 NODE = _record("cpu memory speed free_cpu free_memory", "running", "cloud")
 CONTAINER = _record("up_at idle_since", "running")
 CLUSTER = _record("waiting_work", "begun completed")
-# Tasks that may run on the same nodes. `uniform` groups have one demand; `cpu` and `memory` are the least.
-GROUP = _record("cpu memory", "first_node end_node offset parked", "uniform awake")
+# Tasks that may run on the same nodes. Its branches are at `tree` + p: p = 1 is the root, 2p and 2p + 1 are
+# under p, and those from p = `leaves` on are the leaves.
+GROUP = _record("", "first_node end_node tree leaves parked", "awake")
+# Of the tasks parked under it: the least demands, and where the first in order is. A leaf has a heap.
+BRANCH = _record("cpu memory", "first offset parked")
+NOWHERE = -1  # in place of a place in `State.parked`
 CLOCK = _record(
     "now site_delay cloud_delay cold_start keep_alive",
     "decision task unfinished arrived events unordered fresh deferred awake",
@@ -48,6 +60,6 @@ class State(NamedTuple):
     events: np.ndarray  # heap of tasks that will finish or become ready
     pending: np.ndarray  # from the front, ready tasks without a key; from the back, deferred ones
     fresh: np.ndarray  # heap of ready tasks to offer at this instant
-    parked: np.ndarray  # a heap per group of tasks that found no room
-    least: np.ndarray  # [position in `parked`, (cpu, memory)]: the least demand at or under it
+    parked: np.ndarray  # a heap per leaf, of tasks that found no room
+    branches: np.ndarray  # a tree per group, over its heaps
     awake: np.ndarray  # groups with a parked task that may fit now
