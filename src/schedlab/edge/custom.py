@@ -1,83 +1,138 @@
 """Runs a user's `order` and `place` hooks. The rules that they leave alone stay compiled."""
 
-import math
+import ctypes
+from collections.abc import Callable
 from numbers import Real
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from schedlab.base.compiled import bound, kernel
+from schedlab.base.compiled import kernel, step
 from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy, overrides
 from schedlab.edge.custom_plan import plan_and_run
-from schedlab.edge.model import expected_duration, expected_start, has_room, is_blocked, permitted_range
+from schedlab.edge.model import expected_duration, expected_start, has_room, permitted_range
 from schedlab.edge.rules import by_arrival, earliest_finish
 from schedlab.edge.setup import new_state
-from schedlab.edge.simulator import DONE, ORDER, PLACE, WAIT, advance, commit, finished_schedule
+from schedlab.edge.simulator import WAIT, finished_schedule, run
 from schedlab.edge.state import State
-from schedlab.edge.views import Offer, node_facts, task_views
+from schedlab.edge.views import Offer, Task, node_facts, task_views
 from schedlab.platforms.continuum import Continuum
 from schedlab.workload.table import Workload
 
+# The kernel calls back, which costs far less than to return and be called again with the whole state. It
+# passes a task, the time, its workflow's unfinished work, and how many nodes it offers: none for `order`.
+_Question = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_double, ctypes.c_double, ctypes.c_int64)
+
+
+class _Dialogue(NamedTuple):
+    asks_order: bool
+    asks_place: bool
+    answer: np.ndarray  # one number: a key, a node or WAIT. NaN once a hook has failed; none is asked again.
+    offered: np.ndarray  # the nodes that have room for the task
+    start: np.ndarray  # [node]: when the task is expected to start there
+    finish: np.ndarray  # [node]
+
 
 def schedule(policy: Policy, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:
-    state = new_state(workload, platform, seed)
+    state, nodes = new_state(workload, platform, seed), len(platform.nodes)
     asks = (overrides(policy, "order"), overrides(policy, "place"))
     if overrides(policy, "plan"):
         if any(asks):
             raise InputError("a plan fixes order and nodes: override `plan`, or `order` and `place`")
         return plan_and_run(policy, workload, platform, state)
 
-    tasks, order, place = task_views(workload, state), policy.order, policy.place
-    nodes = node_facts(platform)
-    choice, offers = np.zeros(1), np.zeros((len(nodes), 5))
-    ask, answer = bound(_next_question, state, asks, choice, offers), cast(Any, choice.data)
-    while True:
-        decision, row, now, work_left, count = ask()
-        if decision == DONE:
-            return finished_schedule(workload, state)
-        task = tasks[row]
-        task.workflow_work = work_left
-        if decision == ORDER:
-            key = order(task, now)
-            if not (type(key) is float or isinstance(key, Real)) or math.isnan(key):
+    dialogue = _Dialogue(*asks, np.zeros(1), np.zeros(nodes, np.int64), np.zeros(nodes), np.zeros(nodes))
+    tasks, answer = task_views(workload, state), _view(dialogue.answer)
+    order, place = policy.order, _placer(policy, platform, state, dialogue)
+    raised: list[BaseException] = []  # none can pass through compiled code
+
+    def ask(row: int, now: float, work_left: float, offers: int) -> None:
+        try:
+            task = tasks[row]
+            task.workflow_work = work_left
+            if offers:
+                answer[0] = place(task, now, offers)
+            elif (type(key := order(task, now)) is float or isinstance(key, Real)) and key == key:
+                answer[0] = float(key)
+            else:
                 raise InputError(f"gave task {task.id} the key {key!r}: `order` must return a number")
-            answer[0] = float(key)
-        else:
-            rows = offers[:count].tolist()
-            offered = [Offer(*nodes[int(node)], *rest) for node, *rest in rows]
-            chosen = place(task, offered.copy(), now)
-            if chosen is not None and chosen not in offered:
-                raise InputError(
-                    f"put task {task.id} on {chosen!r}: `place` must return one of `nodes`, or None"
-                )
-            answer[0] = WAIT if chosen is None else rows[offered.index(chosen)][0]
+        except BaseException as error:
+            raised.append(error)
+
+    _run(state, dialogue, _Question(ask))
+    if np.isnan(answer[0]):
+        raise raised[0] if raised else KeyboardInterrupt  # which alone can strike outside the `try`
+    return finished_schedule(workload, state)
+
+
+def _placer(
+    policy: Policy, platform: Continuum, state: State, dialogue: _Dialogue
+) -> Callable[[Task, float, int], int]:
+    """A call that shows `policy.place` the nodes on offer, and returns the one that it takes, or WAIT."""
+    facts, offered = node_facts(platform), _view(dialogue.offered)
+    start, finish = _view(dialogue.start), _view(dialogue.finish)
+    free_cpu, free_memory = _view(state.nodes["free_cpu"]), _view(state.nodes["free_memory"])
+
+    def place(task: Task, now: float, count: int) -> int:
+        offers = []
+        for node in offered[:count]:
+            _, name, speed, cloud = facts[node]
+            cpu, memory = free_cpu[node], free_memory[node]
+            offers.append(Offer(node, name, speed, cloud, start[node], finish[node], cpu, memory))
+        chosen = policy.place(task, offers.copy(), now)
+        if chosen in offers:
+            return offered[offers.index(chosen)]
+        if chosen is None:
+            return WAIT
+        raise InputError(f"put task {task.id} on {chosen!r}: `place` must return one of `nodes`, or None")
+
+    return place
+
+
+def _view(array: np.ndarray) -> Any:
+    """Python reads and writes single numbers faster through this than through NumPy."""
+    return array.data
 
 
 @kernel
-def _next_question(
-    state: State, asks: tuple[bool, bool], choice: np.ndarray, offers: np.ndarray
-) -> tuple[int, int, float, float, int]:
-    """Commit the last answer, and run to a decision that is the user's. `offers` gets its nodes."""
-    clock, answer = state.clock[0], choice[0]
-    while True:
-        if clock.decision != DONE:
-            commit(state, answer)
-        decision = advance(state)
-        task = clock.task
-        if decision == ORDER and not asks[0]:
-            answer = by_arrival(state, task, None)
-        elif decision == PLACE and (not asks[1] or is_blocked(state, task)):
-            answer = earliest_finish(state, task, None)
-        else:
-            break
-    count = 0
+def _run(state: State, dialogue: _Dialogue, hook: Callable) -> None:
+    run(state, _order, _place, (dialogue, hook))
+
+
+@step
+def _order(state: State, task: int, user: tuple[_Dialogue, Callable]) -> float:
+    dialogue, hook = user
+    if dialogue.asks_order and _is_answered(state, task, dialogue, hook, 0):
+        return dialogue.answer[0]
+    return by_arrival(state, task, None)
+
+
+@step
+def _place(state: State, task: int, user: tuple[_Dialogue, Callable]) -> int:
+    dialogue, hook = user
+    offers = _list_offers(state, task, dialogue) if dialogue.asks_place else 0
+    if offers and _is_answered(state, task, dialogue, hook, offers):
+        return int(dialogue.answer[0])
+    return earliest_finish(state, task, None)
+
+
+@step
+def _list_offers(state: State, task: int, dialogue: _Dialogue) -> int:
+    offers = 0
     for position in permitted_range(state, task):
         node = state.permitted[position]
-        if decision == PLACE and has_room(state, task, node):
-            start, room, offer = expected_start(state, task, node), state.nodes[node], offers[count]
-            offer[0], offer[1], offer[2] = node, start, start + expected_duration(state, task, node)
-            offer[3], offer[4] = room.free_cpu, room.free_memory
-            count += 1
-    return decision, task, clock.now, state.workflows[state.tasks[task].workflow].work_left, count
+        if has_room(state, task, node):
+            dialogue.offered[offers], dialogue.start[node] = node, expected_start(state, task, node)
+            dialogue.finish[node] = dialogue.start[node] + expected_duration(state, task, node)
+            offers += 1
+    return offers
+
+
+@step
+def _is_answered(state: State, task: int, dialogue: _Dialogue, hook: Callable, offers: int) -> bool:
+    if not np.isnan(dialogue.answer[0]):
+        dialogue.answer[0] = np.nan
+        hook(task, state.clock[0].now, state.workflows[state.tasks[task].workflow].work_left, offers)
+    return not np.isnan(dialogue.answer[0])

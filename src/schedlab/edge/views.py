@@ -53,25 +53,11 @@ def node_facts(platform: Continuum) -> list[tuple[int, str, float, bool]]:
 
 
 def task_views(workload: Workload, state: State) -> list[Task]:
-    table, tasks, workflows = workload.table, state.tasks, state.workflows[workload.workflow]
-    numbers = (
-        workload.submit,
-        workload.estimate,
-        tasks["cpu"],
-        tasks["memory"],
-        workload.numbers("priority", 1.0),
-    )
-    return list(
-        map(
-            Task,
-            range(len(workload)),
-            workload.ids.tolist(),
-            *(column.tolist() for column in numbers),
-            *(table[name].tolist() if name in table else repeat(None) for name in ("user", "service")),
-            table.get("workflow", workload.workflow).tolist(),
-            *(
-                column.tolist()
-                for column in (workflows["arrival"], tasks["critical_path"], workflows["work_left"])
-            ),
-        )
-    )
+    table, tasks, workflow = workload.table, state.tasks, workload.workflow
+    priority = workload.numbers("priority", 1.0)
+    own = (workload.submit, workload.estimate, tasks["cpu"], tasks["memory"], priority)
+    labels = [table[name].tolist() if name in table else repeat(None) for name in ("user", "service")]
+    labels.append(table.get("workflow", workflow).tolist())
+    shared = (workload.arrival[workflow], tasks["critical_path"], state.workflows["work_left"][workflow])
+    columns = (*(column.data for column in own), *labels, *(column.data for column in shared))
+    return list(map(Task, range(len(workload)), workload.ids.tolist(), *columns))
