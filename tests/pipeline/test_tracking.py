@@ -85,6 +85,7 @@ def test_a_copied_folder_is_browsed_and_its_models_load(study):
     assert not os.path.isabs(run.info.artifact_uri)  # noqa: PTH117
     with serving(study, "-c", "from schedlab.pipeline.ui import serve; serve(None)") as ui:
         address = re.search(r"http://127\.0\.0\.1:\d+", ui.stdout.readline())[0]
+        assert f"smoke: {address}/#/experiments/{run.info.experiment_id}/runs?" in ui.stdout.readline()
         url = f"{address}/get-artifact?path=model/model.json&run_uuid={run.info.run_id}"
         assert json.loads(study.wait_for(lambda: fetch(url), ui))["policy"] == "udc"
     same = study.python(

@@ -16,7 +16,7 @@ from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run, RunTag
 
 from schedlab.pipeline.mlflow_model import write_mlmodel
 from schedlab.pipeline.record import Record, checksum, log_path
-from schedlab.pipeline.store import own_uri
+from schedlab.pipeline.store import TRAINING_VIEW, own_uri
 from schedlab.runtime.model_folder import CURVE
 
 # Inputs and outputs that may be large. A run names them by path and checksum, and holds no copy.
@@ -32,7 +32,8 @@ class Link(NamedTuple):
     @classmethod
     def to(cls, run: Run) -> Self:
         info = run.info
-        return cls(info.run_name, info.run_id, f"#/experiments/{info.experiment_id}/runs/{info.run_id}")
+        page = f"#/experiments/{info.experiment_id}/runs/{info.run_id}{TRAINING_VIEW}"
+        return cls(info.run_name, info.run_id, page)
 
 
 def fill_run(client: MlflowClient, run: Run, record: Record, sources: list[Link]) -> None:

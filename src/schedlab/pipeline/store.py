@@ -9,6 +9,7 @@ DATABASE = MLRUNS / "mlflow.db"
 PENDING = MLRUNS / "pending"  # records of jobs that are not yet runs
 LOCAL_URI = f"sqlite:///{DATABASE}"
 HOST, USUAL_PORT = "127.0.0.1", 5000
+TRAINING_VIEW = "?workflowType=machine_learning"  # MLflow's pages otherwise open on those for GenAI
 
 
 def own_uri() -> str | None:

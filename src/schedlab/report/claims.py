@@ -79,6 +79,7 @@ def _prioris(rows: pd.DataFrame) -> Iterator[Claim]:
         ("mean_wait", "Mean wait", "predictor", "the failure predictor", NO_FIGURE),
     ):
         reason = reasons.which_fcfs(rows, metric) if other == PAPER_FCFS else reasons.BATCH[metric]
+        reason += reasons.our_guards(rows, metric, other)
         ratio = policy_ratio(rows, metric, "prioris", other)
         yield Claim(f"{label} of PRIORIS against {called} ({other})", paper, LOWER, ratio, reason, lacks)
     violations = _values(_of(rows, policy="prioris"), "dependency_violations")

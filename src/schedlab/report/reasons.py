@@ -6,8 +6,8 @@ from schedlab.report.estimate import policy_ratio
 from schedlab.report.words import change
 
 BATCH = {
-    "makespan": "With every job queued at the start and two running at once, the total work all but fixes "
-    "the makespan. Order changes it little.",
+    "makespan": "With every job queued at the start and two running at once, order changes the makespan "
+    "little, but holding a slot for a starved job leaves it idle.",
     "mean_wait": "Running short jobs first is what lowers the mean wait, and PRIORIS gives some of that up "
     "for priorities and to keep jobs from starving.",
 }
@@ -37,6 +37,11 @@ def which_fcfs(rows: pd.DataFrame, metric: str) -> str:
             rows, metric, "prioris", "fcfs_skip", "Against one that looks before it starts a job it is"
         )
     )
+
+
+def our_guards(rows: pd.DataFrame, metric: str, other: str) -> str:
+    lead = "Without the two rules that we add so that no job starves, it is"
+    return _evidence(rows, metric, "prioris_no_guards", other, lead)
 
 
 def which_heft(rows: pd.DataFrame) -> str:

@@ -25,6 +25,7 @@ STEPS = {
 _STUDENTS = ("udc", "dt", "udc_random")  # their steps are alike, so they share panels
 _CURVES = {
     "validation_makespan": "makespan on validation data",
+    "validation_loss": "makespan on validation data",
     "reward": "mean reward",
     "loss": "imitation loss",
     "accuracy": "agreement with the expert",
@@ -104,6 +105,7 @@ def learning_curves(curves: pd.DataFrame, trace: str, styles: Palette) -> Iterat
     ]
     if panels:
         caption = (
-            "Means over seeds. Models are chosen by makespan on validation data, never by reward or loss."
+            "Means over seeds. Models are chosen by makespan on validation data, never by reward or loss. "
+            "It is relative to greedy's; for dos_plus, to least_work's and with a penalty on the longest."
         )
         yield Figure("learning", "Learning curves", caption, trace, set(curves["policy"]), panels)
