@@ -39,7 +39,7 @@ def _kinds(tasks: np.ndarray, group: np.ndarray, groups: int) -> tuple[np.ndarra
         for demand in ("cpu", "memory"):
             codes, amounts = pd.factorize(tasks[demand])
             kind = kind * len(amounts) + codes
-    kind, kinds = pd.factorize(kind)
+    kind, kinds = pd.factorize(kind, size_hint=64)  # else its hash table is sized for every task
     example = np.empty(len(kinds), np.int64)
     example[kind] = np.arange(len(kind))
     return kind, example

@@ -86,7 +86,7 @@ def _group_by_nodes(
     for capacity, demand in zip(platform.capacity.T + SLACK, (cpu, memory), strict=True):
         if demand.max() > capacity.min():
             kind = kind * (len(capacity) + 1) + np.searchsorted(np.unique(capacity), demand)
-    group, kinds = pd.factorize(kind)
+    group, kinds = pd.factorize(kind, size_hint=64)  # else its hash table is sized for every task
     member = np.empty((len(kinds), 1), np.int64)
     member[group, 0] = np.arange(len(group))
     cores, gib = platform.capacity.T + SLACK
