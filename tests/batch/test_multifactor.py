@@ -7,6 +7,7 @@ from batch_cases import TWO_POOLS, busy_log, jobs, pool, scheduler, starts
 import schedlab
 from schedlab.batch.policies.multifactor import slurm_seconds
 from schedlab.platforms.pools import Pools
+from schedlab.study.choose import choose
 from schedlab.workload.table import Workload
 
 NO_WEIGHTS = {f"PriorityWeight{term}": 0 for term in ("Age", "Fairshare", "JobSize", "Partition", "QOS")}
@@ -106,6 +107,14 @@ def test_times_are_written_as_slurm_writes_them(time, seconds):
 def test_a_time_in_another_form_is_refused_by_name():
     with pytest.raises(schedlab.InputError, match="PriorityMaxAge: write a time as Slurm does"):
         scheduler("multifactor", PriorityMaxAge="7 days")
+
+
+def test_a_time_that_yaml_turns_into_a_number_is_not_taken_for_minutes(tmp_path):
+    (tmp_path / "site.yaml").write_text(
+        "policy: multifactor\nPriorityDecayHalfLife: 0\nPriorityMaxAge: 12:00:00"
+    )
+    with pytest.raises(schedlab.InputError, match=r"site: PriorityMaxAge: write the time in quotes"):
+        choose(tmp_path / "site.yaml")
 
 
 def test_slurm_conf_has_the_lines_of_the_documentations_example():

@@ -32,16 +32,18 @@ def test_the_yaml_is_the_tuned_policy(tuned, tmp_path):
 
 
 def test_tuning_multifactor_helps_and_prints_slurm_conf_with_its_limits():
-    result = tune(LOG, POOLS, "multifactor", trials=20, settings={"PriorityWeightAge": 777})
+    runtime = np.where(LOG["id"] % 2, 20, 1800)  # so that it pays to favour short jobs
+    log = LOG.assign(submit=LOG["submit"] * 35, runtime=runtime, estimate=runtime, cpu=16, partition="a")
+    result = tune(log, POOLS, "multifactor", trials=20, settings={"PriorityWeightAge": 777})
     lines, limits = result.notes[-2:]
     assert lines.splitlines() == result.scheduler.slurm_conf()
     assert "PriorityWeightAge=777" in lines.splitlines()
     assert "leaves out nodes and topology" in limits
     tuned, untuned = (
-        schedlab.compare(LOG[:200], [policy], POOLS)["mean_bounded_slowdown"][0]
+        schedlab.compare(result.held_out, [policy], POOLS)["mean_bounded_slowdown"][0]
         for policy in (result.scheduler, "multifactor")
     )
-    assert tuned < untuned
+    assert tuned < 0.5 * untuned
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,12 @@ class Space(NamedTuple):
     settings: Callable[[np.ndarray], dict[str, Any]]
     start: np.ndarray
     spread: float  # of the first trials around the start
+    pull: float  # of the start. Without it, settings that the earlier half does not test would drift
     budget: float  # jobs times trials; a count and not a time, so that the result is the same anywhere
+
+    def penalty(self, point: np.ndarray) -> float:
+        """In the logarithm of the slowdown: what a point must gain to be worth its distance."""
+        return self.pull * float(np.square(point - self.start).sum())
 
     def trials(self, jobs: int) -> int:
         return int(np.clip(self.budget / jobs, FEWEST_TRIALS, MOST_TRIALS))
@@ -63,6 +68,6 @@ _PLUS_DEFAULTS = np.array(
     [PriorisPlus.model_fields[name].default / most for name, most in _PLUS_MAXIMA.items()]
 )
 SPACES = {
-    "prioris_plus": Space(_prioris_plus, _PLUS_DEFAULTS, spread=0.12, budget=20e6),
-    "multifactor": Space(_multifactor, np.full(6, 0.5), spread=0.25, budget=3e6),
+    "prioris_plus": Space(_prioris_plus, _PLUS_DEFAULTS, spread=0.12, pull=0.5, budget=20e6),
+    "multifactor": Space(_multifactor, np.full(6, 0.5), spread=0.25, pull=0.0, budget=3e6),
 }

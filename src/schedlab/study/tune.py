@@ -19,12 +19,13 @@ from schedlab.study.choose import choose
 from schedlab.workload.scenario import EVALUATION, part
 from schedlab.workload.table import Workload
 
-# Small changes to a schedule grow, so one run of a log rewards luck. Each trial is therefore judged with
-# the gaps between arrivals scaled in several ways, and the finalists in several others.
-SEARCH_PACES, FINAL_PACES = (0.9, 1.0, 1.15), (0.87, 0.93, 0.97, 1.04, 1.09, 1.25)
+# Small changes to a schedule grow, so one run of a log rewards luck. Settings are therefore judged with the
+# gaps between arrivals scaled by several paces, drawn afresh for each generation so that no luck lasts.
+FASTEST_PACE, SLOWEST_PACE = 0.87, 1.25
+SEARCH_PACES, FINAL_PACES = 3, 12
 TAIL_ALLOWED = 1.2  # times EASY's longest wait: a margin, as the later half will differ
 TAIL_PENALTY = 3.0
-POPULATION, FINALISTS = 10, 3
+POPULATION = 10
 FEWEST_JOBS = 100
 SLURM_LEAVES_OUT = (
     "The simulation leaves out nodes and topology, preemption, limits of accounts and QOS, advance "
@@ -72,11 +73,20 @@ def tune(
         return untuned.checked(space.settings(point) | (settings or {}), f"policy {policy}")
 
     generations = -(-(trials or space.trials(len(earlier))) // POPULATION)
-    judge = _Judge(earlier, pools, SEARCH_PACES)
-    points = _search(
-        lambda point: judge.loss(at(point)), space.start, space.spread, generations, seed, progress
-    )
-    best = min([untuned, *map(at, points)], key=_Judge(earlier, pools, FINAL_PACES).loss)
+    random = np.random.default_rng(seed)
+    strategy = _cma_es(space.start, space.spread, random)
+    for generation in range(generations):
+        judge, points, losses = _Judge(earlier, pools, SEARCH_PACES, random), strategy.ask(), []
+        for point in points:
+            losses.append(judge.loss(at(point)) + space.penalty(point))
+            if progress:
+                progress(generation * POPULATION + len(losses), generations * POPULATION)
+        strategy.tell(points, losses)
+    # The mean of the distribution has averaged luck out, but after few generations it still lags.
+    found = (strategy.result.xfavorite, points[np.argmin(losses)])
+    finalists = [(untuned, 0.0), *((at(point), space.penalty(point)) for point in found)]
+    judge = _Judge(earlier, pools, FINAL_PACES, random)
+    best, _ = min(finalists, key=lambda finalist: judge.loss(finalist[0]) + finalist[1])
 
     notes = [f"Fitted on the earlier {len(earlier):,} jobs in {generations * POPULATION} trials."]
     if best is untuned:
@@ -91,7 +101,10 @@ def tune(
 class _Judge:
     """Scores a policy against EASY on the same jobs at several paces."""
 
-    def __init__(self, jobs: pd.DataFrame, pools: Pools, paces: tuple[float, ...]) -> None:
+    def __init__(self, jobs: pd.DataFrame, pools: Pools, count: int, random: np.random.Generator) -> None:
+        paces = (
+            FASTEST_PACE + (SLOWEST_PACE - FASTEST_PACE) * (np.arange(count) + random.random(count)) / count
+        )
         submit = Workload(jobs).submit
         self.benches = [BatchBench(Workload(jobs.assign(submit=submit * pace)), pools) for pace in paces]
         self.easy = self._logarithms(choose("easy").scheduler)
@@ -105,27 +118,10 @@ class _Judge:
         return np.log([(row["mean_bounded_slowdown"], 1 + row["max_wait"]) for row in rows])
 
 
-def _search(
-    loss: Callable[[np.ndarray], float],
-    start: np.ndarray,
-    spread: float,
-    generations: int,
-    seed: int,
-    progress: Callable[[int, int], None] | None,
-) -> list[np.ndarray]:
-    """CMA-ES in the unit cube. Returns where its distribution ended, and the best points on the way."""
+def _cma_es(start: np.ndarray, spread: float, random: np.random.Generator) -> Any:
+    """A search of the unit cube that leaves NumPy's global generator alone."""
     with warnings.catch_warnings(action="ignore"):  # about plots, which are not wanted
         import cma
 
-    random, tried = np.random.default_rng(seed), []
     options = {"bounds": [0, 1], "popsize": POPULATION, "verbose": -9, "verb_log": 0, "seed": np.nan}
-    strategy = cma.CMAEvolutionStrategy(start, spread, options | {"randn": lambda *n: random.normal(size=n)})
-    for _ in range(generations):
-        points = strategy.ask()
-        for point in points:
-            tried.append((loss(point), point))
-            if progress:
-                progress(len(tried), generations * POPULATION)
-        strategy.tell(points, [value for value, _ in tried[-POPULATION:]])
-    tried.sort(key=lambda trial: trial[0])
-    return [strategy.result.xfavorite, *(point for _, point in tried[:FINALISTS])]
+    return cma.CMAEvolutionStrategy(start, spread, options | {"randn": lambda *n: random.normal(size=n)})

@@ -50,10 +50,12 @@ class Multifactor(Backfilling):
     QOSPriority: dict[str, NonNegativeInt] = Field(default={})  # sacctmgr's Priority, by QOS; 0 unless given
     Fairshare: dict[str, PositiveInt] = Field(default={})  # sacctmgr's shares, by account; 1 unless given
 
-    @field_validator("PriorityMaxAge", "PriorityDecayHalfLife")
+    @field_validator("PriorityMaxAge", "PriorityDecayHalfLife", mode="before")
     @classmethod
-    def _is_a_time(cls, time: str) -> str:
-        slurm_seconds(time)
+    def _is_a_time(cls, time: object) -> object:
+        if isinstance(time, int) and time >= 60:  # which is also what YAML makes of 12:00:00
+            raise ValueError("write the time in quotes, or as days-hr")
+        slurm_seconds(str(time))
         return time
 
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
