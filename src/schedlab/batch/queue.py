@@ -57,10 +57,15 @@ def add(queue: Queue, lane: int, job: int, key: float) -> None:
     record, ring = queue.lanes[lane], queue.rings[lane]
     nodes, node = queue.forest.nodes, queue.forest.nodes[job]
     _count_in(queue, lane, job, key)
-    if record.end - record.begin == len(ring):
-        node.place = shape(queue.forest.needs[job])
-        link(queue.forest, signed(job))
-    elif record.end == record.begin or precedes(node, nodes[ring[_wrap(ring, record.begin)]]):
+    if record.end - record.begin == len(ring):  # the ring keeps the earlier, which are asked for most
+        last = ring[_wrap(ring, record.end - 1)]
+        spilled = signed(last) if precedes(node, nodes[last]) else signed(job)
+        nodes[spilled].place = shape(queue.forest.needs[spilled])
+        link(queue.forest, spilled)
+        if spilled == job:
+            return
+        record.end -= 1
+    if record.end == record.begin or precedes(node, nodes[ring[_wrap(ring, record.begin)]]):
         record.begin -= 1
         ring[_wrap(ring, record.begin)] = job
     else:
@@ -101,15 +106,12 @@ def remove(queue: Queue, job: int) -> None:
 @step
 def head(queue: Queue, pool: int) -> int:
     """The first job of a pool, or NONE."""
-    nodes, found, lane = queue.forest.nodes, NONE, queue.first_lane[pool]
+    found, lane = NONE, queue.first_lane[pool]
     while lane != NONE:
-        record, ring, root = queue.lanes[lane], queue.rings[lane], queue.forest.roots[lane]
-        job = ring[_wrap(ring, record.begin)] if record.end > record.begin else NONE
-        if root != NONE and precedes(nodes[nodes[root].first], nodes[job]):
-            job = nodes[root].first
+        job = _head_of_lane(queue, lane)
         if found == NONE or _goes_before(queue, job, found):
             found = job
-        lane = record.next
+        lane = queue.lanes[lane].next
     return found
 
 
@@ -118,9 +120,10 @@ def first_fit(queue: Queue, pool: int, hole: np.ndarray, corrected: bool) -> int
     """The first job of a pool that fits a hole, or NONE. `corrected` stretches the estimates."""
     found, lane = NONE, queue.first_lane[pool]
     while lane != NONE:
-        job = first_fit_in_lane(queue, lane, hole, queue.lanes[lane].stretch if corrected else 1.0)
-        if job != NONE and (found == NONE or _goes_before(queue, job, found)):
-            found = job
+        if found == NONE or _goes_before(queue, _head_of_lane(queue, lane), found):
+            job = first_fit_in_lane(queue, lane, hole, queue.lanes[lane].stretch if corrected else 1.0)
+            if job != NONE and (found == NONE or _goes_before(queue, job, found)):
+                found = job
         lane = queue.lanes[lane].next
     return found
 
@@ -137,6 +140,18 @@ def first_fit_in_lane(queue: Queue, lane: int, hole: np.ndarray, stretch: float)
     if queue.forest.roots[lane] == NONE:
         return found
     return search(queue.forest, signed(lane), hole, np.float64(stretch), found)
+
+
+@step
+def _head_of_lane(queue: Queue, lane: int) -> int:
+    nodes, record, ring, root = (
+        queue.forest.nodes,
+        queue.lanes[lane],
+        queue.rings[lane],
+        queue.forest.roots[lane],
+    )
+    job = ring[_wrap(ring, record.begin)] if record.end > record.begin else NONE
+    return nodes[root].first if root != NONE and precedes(nodes[nodes[root].first], nodes[job]) else job
 
 
 @step
