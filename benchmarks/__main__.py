@@ -13,7 +13,7 @@ GROUPS = ("edge", "dag", "scaling", "learning", "readers", "commands", "pipeline
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}; by default all")
-    parser.add_argument("--quick", action="store_true", help="smaller inputs, to which no target applies")
+    parser.add_argument("--quick", action="store_true", help="smaller inputs than the targets are set for")
     parser.add_argument(
         "--real-data",
         type=Path,
@@ -27,7 +27,6 @@ def main() -> None:
     if options.real_data and not (options.real_data / "data").is_dir():
         parser.error(f"{options.real_data} has no folder data/ of real traces")
 
-    sys.path.append(str(Path(__file__).parent))  # `batch` imports its peers by their bare names
     for group in options.groups or GROUPS:
         try:
             module = import_module(f"benchmarks.{group}")
