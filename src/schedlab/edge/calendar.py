@@ -11,9 +11,9 @@ from schedlab.platforms.timeline import (
     earliest_fit,
     empty_timeline,
     forget_before,
+    join_at,
     reserve,
     reserve_instant,
-    step_at,
 )
 
 
@@ -46,22 +46,6 @@ def book(state: State, calendar: Timeline, task: int, node: int, start: float) -
     planned.node, planned.start, planned.finish = node, start, start + expected_duration(state, task, node)
     if planned.finish > start:
         reserve(calendar, node, (planned.cpu, planned.memory), start, planned.finish)
-        _join_at(calendar, node, start)
+        join_at(calendar, node, start)
     else:
         reserve_instant(calendar, node, (planned.cpu, planned.memory), start)
-
-
-@step
-def _join_at(calendar: Timeline, node: int, time: float) -> None:
-    """Make one step of the two that meet at `time`, if they leave the same room.
-
-    Tasks booked back to back are then one step for later searches to pass, however many they are.
-    """
-    index, times, free = step_at(calendar, node, time), calendar.time[node], calendar.free[node]
-    if index == calendar.first[node] or times[index - 1] == time:  # a step of no length stays
-        return
-    if free[0, index - 1] == free[0, index] and free[1, index - 1] == free[1, index]:
-        calendar.end[node] -= 1
-        for row in (times, free[0], free[1]):
-            for later in range(index, calendar.end[node]):
-                row[np.uint64(later)] = row[np.uint64(later + 1)]

@@ -74,16 +74,16 @@ def _placer(
     facts, offered = node_facts(platform), _view(dialogue.offered)
     start, finish = _view(dialogue.start), _view(dialogue.finish)
     free_cpu, free_memory = _view(state.nodes["free_cpu"]), _view(state.nodes["free_memory"])
+    make = tuple.__new__  # twice as fast as calling the class
 
     def place(task: Task, now: float, count: int) -> int:
-        offers = []
-        for node in offered[:count]:
-            _, name, speed, cloud = facts[node]
-            cpu, memory = free_cpu[node], free_memory[node]
-            offers.append(Offer(node, name, speed, cloud, start[node], finish[node], cpu, memory))
+        offers = [
+            make(Offer, facts[node] + (start[node], finish[node], free_cpu[node], free_memory[node]))
+            for node in offered[:count]
+        ]
         chosen = policy.place(task, offers.copy(), now)
         if chosen in offers:
-            return offered[offers.index(chosen)]
+            return chosen[0]
         if chosen is None:
             return WAIT
         raise InputError(f"put task {task.id} on {chosen!r}: `place` must return one of `nodes`, or None")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum
@@ -38,16 +38,21 @@ class Slot:
     finish: float
 
 
-@dataclass(slots=True, eq=False)
-class Offer(Slot):
-    """A node that has room for the task now."""
+class Offer(NamedTuple):
+    """A node that has room for the task now. It is a tuple, as several are made for each decision."""
 
+    index: int  # type: ignore[assignment]
+    name: str
+    speed: float
+    cloud: bool
+    start: float
+    finish: float
     free_cpu: float
     free_memory: float
 
 
 def node_facts(platform: Continuum) -> list[tuple[int, str, float, bool]]:
-    """The first fields of each node's `Slot`."""
+    """The first fields of each node's `Slot` or `Offer`."""
     named = enumerate(zip(platform.names, platform.nodes, strict=True))
     return [(index, name, node.speed, node.cluster == "cloud") for index, (name, node) in named]
 

@@ -1,5 +1,6 @@
 """Platforms from YAML files: the user's, or those that ship with the package."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,14 +21,18 @@ def load_platform(source: Platform | dict[str, Any] | str | Path) -> Platform:
     if isinstance(source, dict):
         values, name = source, "platform"
     else:
-        shipped = {path.stem: path for path in SHIPPED.glob("*.yaml")}
-        path = shipped.get(str(source), Path(source))
-        if not path.is_file():
-            raise InputError(f"platform {source} is neither a file nor one of {', '.join(sorted(shipped))}")
-        values, name = read_yaml(path), str(source)
+        name = str(source)
+        if name not in _shipped() and not Path(source).is_file():
+            raise InputError(f"platform {source} is neither a file nor one of {', '.join(_shipped())}")
+        values = _shipped().get(name) or read_yaml(Path(source))
     if "pools" not in values and "nodes" not in values:
         raise InputError(f"{name}: needs `nodes` for the cloud-edge simulator, or `pools` for the batch one")
     return Pools.checked(values, name) if "pools" in values else Continuum.checked(values, name)
+
+
+@cache
+def _shipped() -> dict[str, dict[str, Any]]:
+    return {path.stem: read_yaml(path) for path in sorted(SHIPPED.glob("*.yaml"))}
 
 
 def continuum_for(origin: Origin, source: Any = None) -> Continuum:

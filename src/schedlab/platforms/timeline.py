@@ -125,6 +125,30 @@ def reserve_instant(timeline: Timeline, lane: int, demand: Any, time: float) -> 
 
 
 @step
+def join_at(timeline: Timeline, lane: int, time: float) -> None:
+    """Make one step of the two that meet at `time`, if they leave the same room.
+
+    Tasks booked back to back are then one step for later searches to pass, however many they are.
+    """
+    index, times, free = step_at(timeline, lane, time), timeline.time[lane], timeline.free[lane]
+    if index == timeline.first[lane] or times[index - 1] == time:  # a step of no length stays
+        return
+    for resource in range(len(free)):
+        if free[resource, index - 1] != free[resource, index]:
+            return
+    timeline.end[lane] -= 1
+    _drop(times, index, timeline.end[lane])
+    for resource in range(len(free)):
+        _drop(free[resource], index, timeline.end[lane])
+
+
+@step
+def _drop(row: np.ndarray, index: int, end: int) -> None:
+    for target in range(index, end):
+        row[np.uint64(target)] = row[np.uint64(target + 1)]
+
+
+@step
 def _split(timeline: Timeline, lane: int, time: float) -> int:
     """The step that begins at `time`, made if need be."""
     index = step_at(timeline, lane, time)

@@ -34,7 +34,7 @@ _USUAL = {
     "predictor": WINE,
     "prioris": ROSE,
     "prioris_plus": INDIGO,
-    "tuned": BLACK,
+    "tuned": BLUE,
 }
 Palette = dict[str, Style]
 
