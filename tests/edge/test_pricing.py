@@ -59,6 +59,11 @@ def test_without_a_backlog_the_plain_rule_is_earliest_finish():
     assert simulate(table, "least_work_plus").equals(simulate(table, "greedy"))
 
 
+def test_tasks_that_are_ready_together_and_all_have_room_are_no_backlog():
+    table = tasks(*({"cpu": 2, "runtime": 100 * turn, "workflow": 0} for turn in range(1, 30)))
+    assert simulate(table, "least_work_plus").equals(simulate(table, "greedy"))
+
+
 def test_features_of_a_hand_worked_fork():
     table = tasks({"cpu": 2}, {"runtime": 30, "parents": [0], "cpu": 4}, {"parents": [0]})
     rows = task_features(new_state(Workload(table), Continuum(nodes=[{}])))

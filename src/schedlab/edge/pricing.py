@@ -1,12 +1,13 @@
 """Placement by price: a node costs the time to finish there, plus a charge for the room that the task takes.
 
+The backlog is the time that the platform needs for the other tasks that have found no room and still wait.
 Under a backlog, the mean makespan turns on how much work gets through. So tasks that can afford it are
 pushed to nodes that the widest tasks cannot use, and room for those is kept whole. With no backlog every
 charge is zero, which leaves earliest finish. `least_work_plus` sets the terms by rule, and `dos_plus`
 learns them.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,9 +33,10 @@ SHARED = (
     "least_gain_share",  # and the share of the price
 )
 MOST_WAITING = 32  # tasks that have room and wait; each is offered at every instant, so this bounds the cost
+ROUNDING = 1e-3  # core-seconds that a running sum may be off by
 
 _TERMS, _SHARED = np.dtype([(name, "f4") for name in TERMS]), np.dtype([(name, "f8") for name in SHARED])
-_SEEN = np.dtype([("power", "f8"), ("fastest", "f8"), ("widest", "f8")])
+_SEEN = np.dtype([("power", "f8"), ("fastest", "f8"), ("widest", "f8"), ("blocked_work", "f8")])
 
 
 class _Market(NamedTuple):
@@ -48,7 +50,7 @@ class _Market(NamedTuple):
 def dispatch_by_price(state: State, terms: np.ndarray, shared: np.ndarray) -> None:
     """Run a simulation to its end, with `terms[task, term]` and `shared[term]`."""
     cores, speed = state.nodes["cpu"], state.nodes["speed"]
-    platform = np.array([((cores * speed)[cores < np.inf].sum() + 1e-9, speed.max(), 1e-9)], _SEEN)
+    platform = np.array([((cores * speed)[cores < np.inf].sum() + 1e-9, speed.max(), 1e-9, 0.0)], _SEEN)
     factors = np.exp(np.minimum(terms, 30), dtype=np.float32, order="C")
     factors[:, 0] = terms[:, 0]
     market = _Market(
@@ -80,9 +82,14 @@ def _order(state: State, row: int, market: _Market) -> float:
 @step
 def _cheapest(state: State, row: int, market: _Market) -> int:
     """The cheapest node with room, unless a full one is enough cheaper to wait for."""
+    task, platform = state.tasks[row], market.platform[0]
+    work = task.estimate * task.cpu
     if is_blocked(state, row):
+        platform.blocked_work += 0.0 if task.blocked else work
         return WAIT
-    clock, shared, backlog = state.clock[0], market.shared[0], _backlog(state, row, market.platform[0])
+    clock, shared = state.clock[0], market.shared[0]
+    others = platform.blocked_work - (work if task.blocked else 0.0)
+    backlog = others / platform.power if others > ROUNDING else 0.0
     pressure = backlog / (backlog + shared.charge_backlog)
     best, best_price, full_price = WAIT, np.inf, np.inf
     for position in permitted_range(state, row):
@@ -94,17 +101,10 @@ def _cheapest(state: State, row: int, market: _Market) -> int:
             best, best_price = node, price
     gain = best_price - full_price * (1 + shared.least_gain_share) - shared.least_gain
     patience = market.terms[row].patience * backlog / (backlog + shared.wait_backlog)
-    waits = gain * patience > clock.now - market.ready_at[row] and clock.deferred < MOST_WAITING
-    return WAIT if waits else best
-
-
-@step
-def _backlog(state: State, row: int, platform: Any) -> float:
-    """The seconds that the platform needs for the other ready tasks."""
-    work = -state.tasks[row].estimate * state.tasks[row].cpu
-    for cluster in state.clusters:
-        work += cluster.waiting_work
-    return max(work, 0.0) / platform.power
+    if gain * patience > clock.now - market.ready_at[row] and clock.deferred < MOST_WAITING:
+        return WAIT
+    platform.blocked_work = others
+    return best
 
 
 @step
