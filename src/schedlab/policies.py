@@ -45,4 +45,5 @@ LEARNED = {
     "dos_plus": "schedlab.runtime.dos_plus:DosPlus",
 }
 
+ABLATIONS = {name: "prioris" for name in BATCH if name.startswith("prioris_no_")}  # and of what
 ALIASES = {"dos": "udc"}

@@ -29,6 +29,18 @@ def test_help_imports_no_numerical_library(command):
     assert "typer" in modules and not modules & {"numpy", "pandas", "numba"}
 
 
+def test_an_ablation_takes_the_settings_of_its_policy(schedlab):
+    def slowdowns(settings):
+        assert schedlab(f"compare log.swf --policy prioris,prioris_no_promotion {settings}").status == 0
+        return set(pd.read_csv("comparison/metrics.csv")["mean_bounded_slowdown"])
+
+    [usual], [changed] = (
+        slowdowns(""),
+        slowdowns("prioris.push_downs=500"),
+    )  # the log has no edge to promote by
+    assert usual != changed
+
+
 def test_help_names_every_format():
     assert all(name in Format.__metadata__[0].help for name in READERS)
 

@@ -57,6 +57,8 @@ def test_a_benchmark_workflow_gets_the_small_platform_and_a_file_its_own(tmp_pat
         ({"trace_file": "absent.csv"}, "trace_file: there is no file"),
         ({"trace_file": __file__}, "--config trace_format="),
         ({"platform": "absent.yaml"}, "absent.yaml is neither a file"),
+        ({"batch_log": __file__, "batch_cpus": 4, "batch_platform": "x.yaml"}, "not both"),
+        ({"batch_log": __file__, "batch_platform": "small"}, "needs a platform with `pools`"),
         ({"batch_cpus": 4}, "batch_cpus describes a batch_log"),
         ({"policy": "hefft"}, "Did you mean heft"),
         ({"batch_policy": "heft"}, "heft cannot run on the batch simulator"),

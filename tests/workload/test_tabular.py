@@ -60,6 +60,26 @@ def test_a_table_reads_the_same_however_it_was_saved(read_as, way):
     pd.testing.assert_frame_equal(read_as("jobs.csv", SAVED[way]), read_as("clean.csv", CLEAN))
 
 
+@pytest.mark.parametrize(
+    ("delimiter", "runtime", "parents", "size"),
+    [
+        (";", "1,5", "1", "1.500.000"),
+        (";", "1", "1,0", "1,5E+06"),
+        (",", "1", "1", '"1,500,000"'),
+        (",", "1.5", "1", "[1.5e6]"),
+    ],
+)
+def test_lists_follow_the_files_way_of_writing_numbers(read_as, delimiter, runtime, parents, size):
+    rows = ["id submit runtime cpu parents parent_bytes", f"1 0 {runtime} 1  ", f"2 0 1 1 {parents} {size}"]
+    table = read_as("jobs.csv", "\n".join(rows).replace(" ", delimiter))
+    assert (table["parents"][1], table["parent_bytes"][1]) == ([1], [1.5e6])
+
+
+def test_a_quoted_cell_may_span_lines(read_as):
+    table = read_as("jobs.csv", 'id,submit,runtime,cpu,user\na,0,1,1,"two\nlines"\nb,0,1,1,5" disk\n')
+    assert table["user"].tolist() == ["two\nlines", '5" disk']
+
+
 def test_utf8_is_never_taken_for_another_encoding(read_as):
     assert read_as("jobs.csv", CLEAN.replace("Zoë", "脯脖扣挎"))["user"][1] == "脯脖扣挎"
 
@@ -94,6 +114,9 @@ def test_names_keep_their_spelling_and_unused_columns_are_noted(read_as):
             "Title\n" + CLEAN.replace("\n2,", "\n\n2,").replace("1200", "long"),
             r"line 5 \(task 2\) has runtime 'long'",
         ),
+        ('id,submit,runtime,cpu,user\na,0,1,1,\nb,0,1,1,"ben\nc,0,1,1,cho\n', "line 3 opens a quote"),
+        ('id,submit,runtime,cpu,user\na,0,1,1,"ana\nb,0,1,1,"ben\n', "line 2 opens a quote"),
+        ("id;submit;runtime;cpu;parents\n0;0;1;1;\n1;0;1;1;\n2;0;1;1;1,0\n", "line 4 .* one parent or two"),
         (CLEAN.replace("1200", "-1"), "task 2 has runtime -1"),
         (CLEAN.replace("1200", ""), "task 2 has no runtime"),
         (CLEAN.replace("\n2,", "\n,"), "line 3 has no id"),

@@ -46,6 +46,7 @@ rule extract_log:
         record=study.record("extract_log"),
     log:
         study.log("extract_log"),
+    priority: 9  # a fault in the user's log should show before any long job starts
     params:
         job=study.job,
     message:
@@ -63,6 +64,7 @@ rule simulate_log:
         record=study.record("simulate_log/{policy}"),
     log:
         study.log("simulate_log/{policy}"),
+    priority: 9
     params:
         job=study.job,
     message:

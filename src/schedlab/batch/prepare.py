@@ -1,6 +1,5 @@
 """The jobs of a table that a platform can run."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +9,7 @@ from schedlab.base.errors import InputError
 from schedlab.platforms.pools import ANY_PARTITION, NO_POOL, Pools
 from schedlab.workload.origin import Origin
 from schedlab.workload.table import Workload
-
-LOGS = ("swf", "sacct", "alibaba")  # nobody can mend these, so what does not fit is left out
+from schedlab.workload.unfit import LOGS, leave_out
 
 
 def prepare(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
@@ -25,18 +23,10 @@ def prepare(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
     workload = Workload(table)
     if origin.format not in LOGS:
         require_fit(workload, pools, pool, among=~unselected)
-    left_out, keep = Counter(origin.left_out), np.ones(len(table), bool)
-    for reason, jobs in {
-        "in a partition not selected": unselected,
-        "larger than its pool": oversized,
-    }.items():
-        workflows = np.unique(workload.workflow[jobs & keep])
-        left_out += Counter({reason: len(workflows)})
-        keep &= ~np.isin(workload.workflow, workflows)
-    if not keep.any():
+    kept = leave_out(workload, {"in a partition not selected": unselected, "larger than its pool": oversized})
+    if kept.empty:
         raise InputError(f"{origin.name}: {_why_none_is_left(workload, unselected)}")
-    origin = replace(origin, left_out=dict(left_out), notes=origin.notes + notes)
-    return origin.stamp(table[keep].reset_index(drop=True))
+    return replace(Origin.of(kept), notes=origin.notes + notes).stamp(kept)
 
 
 def require_fit(workload: Workload, pools: Pools, pool: np.ndarray, among: np.ndarray | bool = True) -> None:

@@ -8,7 +8,8 @@ from typing import Any, Self
 import pandas as pd
 
 from schedlab.base.errors import InputError
-from schedlab.platforms.files import Platform, load_platform
+from schedlab.platforms.files import Platform, load_platform, machine_size
+from schedlab.policies import ABLATIONS
 from schedlab.study.choose import DEFAULT_MODELS
 from schedlab.study.compare import Scenarios
 from schedlab.workload.formats import read
@@ -46,8 +47,8 @@ class Request:
 
     def require_used(self, policies: Iterable[str]) -> None:
         """A setting that reaches no policy would change nothing, and nobody would know."""
-        if unused := set(self.settings).difference(policies):
+        if unused := set(self.settings).difference(*((name, ABLATIONS.get(name)) for name in policies)):
             raise InputError(f"{min(unused)} is not among the policies, so its settings would have no effect")
 
     def read(self) -> pd.DataFrame:
-        return read(self.file, self.format, self.cpus)
+        return read(self.file, self.format, machine_size(self.platform, self.cpus))

@@ -9,12 +9,12 @@ import pandas as pd
 from schedlab.edge.episodes import OVER, Episodes
 from schedlab.edge.observation import action_nodes, observation_size
 from schedlab.edge.reward import Reward
+from schedlab.edge.scenarios import workload_on
 from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import finished_schedule
 from schedlab.platforms.files import continuum_for
 from schedlab.schedule.validate_edge import validate
-from schedlab.workload.scenario import with_services
-from schedlab.workload.table import Workload
+from schedlab.workload.origin import Origin
 
 
 class EdgeEnv(gymnasium.Env):
@@ -25,8 +25,8 @@ class EdgeEnv(gymnasium.Env):
     """
 
     def __init__(self, workload: pd.DataFrame, platform: Any = None, reward: Reward = Reward()) -> None:  # noqa: B008
-        self.workload, self.reward = Workload(with_services(workload)), reward
-        self.platform = continuum_for(self.workload.origin, platform)
+        self.platform = continuum_for(Origin.of(workload), platform)
+        self.workload, self.reward = workload_on(workload, self.platform), reward
         self.action_space = gymnasium.spaces.Discrete(action_nodes(self.platform).shape[1])
         self.observation_space = gymnasium.spaces.Box(-1.0, 50.0, (observation_size(self.platform),))
 

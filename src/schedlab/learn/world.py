@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from schedlab.edge.policies.greedy import Greedy
-from schedlab.edge.scenarios import trace_on
+from schedlab.edge.scenarios import trace_on, workload_on
 from schedlab.edge.setup import copy_of, new_state
 from schedlab.edge.state import State
 from schedlab.learn.settings import Episodic
 from schedlab.platforms.continuum import Continuum
-from schedlab.workload.scenario import TRAINING, VALIDATION, Trace, with_services
+from schedlab.workload.scenario import TRAINING, VALIDATION, Trace
 from schedlab.workload.table import Workload
 
 Disturbance = Callable[[pd.DataFrame, int], pd.DataFrame]  # of a scenario, with a seed
@@ -20,7 +20,7 @@ Disturbance = Callable[[pd.DataFrame, int], pd.DataFrame]  # of a scenario, with
 
 class World:
     def __init__(self, table: pd.DataFrame, platform: Continuum, disturb: Disturbance | None = None) -> None:
-        workload = Workload(with_services(table))
+        workload = workload_on(table, platform)
         self.platform, self.label, self._disturb = platform, workload.origin.label, disturb
         self._training = trace_on(workload, platform, *TRAINING)
         self._validation = trace_on(workload, platform, *VALIDATION)

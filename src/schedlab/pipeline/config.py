@@ -110,6 +110,8 @@ class Config(Settings):
         for key in ("batch_format", "batch_cpus", "batch_platform"):
             if getattr(self, key) and not self.batch_log:
                 raise InputError(f"{key} describes a batch_log, and none is given")
+        if self.batch_cpus and self.batch_platform:
+            raise InputError("give batch_cpus or batch_platform, not both")
         return self
 
 

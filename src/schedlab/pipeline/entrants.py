@@ -5,16 +5,13 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from schedlab.base.errors import InputError
 from schedlab.pipeline.config import Config
-from schedlab.policies import ALIASES, BATCH, LEARNED
+from schedlab.policies import ALIASES, LEARNED
 from schedlab.study.choose import BUILT_IN, choose
 from schedlab.study.python_policy import PythonPolicy
-
-ABLATION = "prioris_no_"
 
 
 @dataclass(frozen=True)
@@ -63,10 +60,6 @@ def _entrant(text: str, settings: dict[str, dict[str, Any]]) -> Entrant:
     text = ALIASES.get(text, text)
     if text in LEARNED:
         return Entrant(text, LEARNED[text])
-    if text.startswith(ABLATION) and text in BATCH:  # differs from `prioris` by its own part alone
-        own = resolve_name(BATCH[text]).__annotations__
-        shared = {key: value for key, value in settings.get("prioris", {}).items() if key not in own}
-        settings = {text: shared | settings.get(text, {})}
     candidate = choose(text, settings)
     name, kind = candidate.name, type(candidate.scheduler)
     if (name in BUILT_IN and name != text) or not re.fullmatch(r"\w[\w.=-]*", name):

@@ -33,6 +33,7 @@ RUN = f"{EXECUTE} > {{log:q}} 2>&1"
 class Experiment:
     def __init__(self, given: dict[str, Any]) -> None:
         self.config, policy_settings = load_config(given)
+        self._settings = self.config.model_dump(mode="json") | policy_settings
         self.plan = Plan(self.config, entrants(self.config, policy_settings))
         self.folder, self._began = DATA / self.config.name, time.time()
         self._by_record = {self.record(name): job for name, job in self.plan.jobs.items()}
@@ -97,7 +98,7 @@ class Experiment:
             if job in self._stale:
                 shutil.rmtree(self.folder / name, ignore_errors=True)
         with whole(self.folder / "settings.yaml") as draft:
-            draft.write_text(yaml.safe_dump(self.config.model_dump(mode="json"), sort_keys=False))
+            draft.write_text(yaml.safe_dump(self._settings, sort_keys=False))
 
     def end(self) -> None:
         """Say what failed, each cause once, or where the report is."""

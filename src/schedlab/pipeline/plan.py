@@ -14,7 +14,8 @@ from schedlab.pipeline.entrants import Entrant, Entrants, names
 from schedlab.pipeline.job import Job
 from schedlab.pipeline.project import PACKAGE
 from schedlab.pipeline.store import public_uri
-from schedlab.platforms.files import continuum_for, load_platform
+from schedlab.platforms.continuum import Continuum
+from schedlab.platforms.files import continuum_for, load_platform, machine_size
 from schedlab.policies import BATCH, EDGE, LEARNED
 from schedlab.workload.formats import READERS, format_of
 from schedlab.workload.origin import Origin
@@ -43,6 +44,9 @@ class Plan:
         self.drawn = [name for name in config.example.policies if name in self.edge] or [*self.edge][:1]
         self.format = _format(config, "trace_file", "trace_format") or "alibaba"
         self.platform = continuum_for(Origin(format=self.format), config.platform)
+        self.pools = load_platform(config.batch_platform) if config.batch_platform else None
+        if isinstance(self.pools, Continuum):
+            raise InputError("batch_platform needs a platform with `pools`, and this one has `nodes`")
         stages = (
             self._trace,
             self._batch,
@@ -90,9 +94,9 @@ class Plan:
         config = self.config
         if not (format := _format(config, "batch_log", "batch_format")):
             return
-        pools = config.batch_platform and load_platform(config.batch_platform)
-        machine: dict[str, Any] = {"cpus": config.batch_cpus, "pools": pools}
-        source: dict[str, Any] = {"file": config.batch_log, "format": format, "cpus": config.batch_cpus}
+        machine: dict[str, Any] = {"cpus": config.batch_cpus, "pools": self.pools}
+        cpus = machine_size(self.pools, config.batch_cpus)
+        source: dict[str, Any] = {"file": config.batch_log, "format": format, "cpus": cpus}
         yield self._job("extract_log", code=[READERS[format]], module="extract", **source)
         for entrant in self.entrants.log:
             yield self._simulation("simulate_log", entrant, None, **machine)
@@ -153,7 +157,7 @@ class Plan:
             drawn={name: self.edge[name].describe() for name in self.drawn},
             scenario_seed=config.seeds[0],
             cpus=config.batch_cpus,
-            pools=config.batch_platform and load_platform(config.batch_platform),
+            pools=self.pools,
             templates=_templates(),
         )
 

@@ -35,6 +35,11 @@ def _shipped() -> dict[str, dict[str, Any]]:
     return {path.stem: read_yaml(path) for path in sorted(SHIPPED.glob("*.yaml"))}
 
 
+def machine_size(platform: Platform | None, cpus: float | None) -> float | None:
+    """The cores that a reader is to allow a job, where the user has overruled what a log says."""
+    return max(pool.cpu for pool in platform.pools.values()) if isinstance(platform, Pools) else cpus
+
+
 def continuum_for(origin: Origin, source: Any = None) -> Continuum:
     """The cloud-edge platform asked for; by default the small one for a benchmark DAG."""
     platform = load_platform(source or ("small" if origin.format in ("wfformat", "dax") else "default"))

@@ -32,6 +32,8 @@ def schedule_table(
         "finish": finish,
         "outcome": pd.Categorical.from_codes(codes, dtype=OUTCOMES, validate=False),
     }
+    if "source_id" in workload.table:  # a scenario numbers its tasks anew
+        columns["source_id"] = workload.table["source_id"].array[slice(None) if task is None else task]
     return pd.DataFrame(columns | extra, copy=False)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy
 from schedlab.base.settings import read_yaml
-from schedlab.policies import ALIASES, BATCH, EDGE, LEARNED
+from schedlab.policies import ABLATIONS, ALIASES, BATCH, EDGE, LEARNED
 from schedlab.runtime.model_folder import read_card
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.python_policy import PythonPolicy, load_class
@@ -46,7 +46,7 @@ def choose(
 
     text, path = str(policy), Path(str(policy))
     if (name := ALIASES.get(text, text)) in BUILT_IN:
-        return _built_in(text, name, (settings or {}).get(name, {}), models)
+        return _built_in(text, name, _own_settings(name, settings or {}), models)
     if ".py:" in text:
         kind = load_class(text)
         return Candidate(kind.__name__, PythonPolicy(source=kind), None)
@@ -65,6 +65,13 @@ def choose(
         f"there is no policy {text!r}.{guesses} Give a YAML file, a model's folder, my_file.py:MyPolicy, "
         f"or one of {', '.join(BUILT_IN)}."
     )
+
+
+def _own_settings(name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """An ablation takes its policy's too, so that the two differ by its own part alone."""
+    shared = settings.get(ABLATIONS[name], {}) if name in ABLATIONS else {}
+    part = resolve_name(BUILT_IN[name]).__annotations__ if shared else {}
+    return {key: value for key, value in shared.items() if key not in part} | settings.get(name, {})
 
 
 def _built_in(label: str, name: str, values: Mapping[str, Any], models: Path) -> Candidate:

@@ -10,6 +10,7 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, conlist
 
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
+from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.bench import Bench
 from schedlab.study.choose import DEFAULT_MODELS, choose
 from schedlab.study.simulate import bench_for
@@ -41,7 +42,7 @@ def compare(
 
 def run_comparison(
     workload: Any,
-    policies: str | Iterable[Any],
+    policies: Any,
     platform: Any = None,
     cpus: int | None = None,
     scenarios: Scenarios | None = None,
@@ -49,12 +50,11 @@ def run_comparison(
     models: Path = DEFAULT_MODELS,
 ) -> Comparison:
     """`settings` and `models` are those of `choose`."""
-    listed = (
-        [name.strip() for name in policies.split(",") if name.strip()]
-        if isinstance(policies, str)
-        else policies
-    )
-    candidates = [choose(policy, settings, models) for policy in listed]
+    if isinstance(policies, str):
+        policies = [name.strip() for name in policies.split(",") if name.strip()]
+    elif isinstance(policies, Scheduler) or not isinstance(policies, Iterable):
+        policies = [policies]
+    candidates = [choose(policy, settings, models) for policy in policies]
     names = [candidate.name for candidate in candidates]
     if not names or len(set(names)) < len(names):
         raise InputError(

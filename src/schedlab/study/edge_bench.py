@@ -7,13 +7,12 @@ import pandas as pd
 
 from schedlab.base.errors import InputError
 from schedlab.edge.metrics import lower_bound, metrics
-from schedlab.edge.scenarios import trace_on
+from schedlab.edge.scenarios import trace_on, workload_on
 from schedlab.platforms.files import continuum_for
 from schedlab.schedule.validate_edge import validate
 from schedlab.study.bench import Bench
 from schedlab.workload.origin import Origin
-from schedlab.workload.scenario import Trace, with_services
-from schedlab.workload.table import Workload
+from schedlab.workload.scenario import Trace
 
 
 class EdgeBench(Bench):
@@ -21,7 +20,8 @@ class EdgeBench(Bench):
     def of(cls, table: pd.DataFrame, platform: Any = None, cpus: int | None = None, seed: int = 0) -> Self:
         if cpus is not None:
             raise InputError("cpus sizes a batch pool. Give cloud-edge policies a platform file instead.")
-        return cls(Workload(with_services(table)), continuum_for(Origin.of(table), platform), seed)
+        platform = continuum_for(Origin.of(table), platform)
+        return cls(workload_on(table, platform), platform, seed)
 
     @cached_property
     def lower_bound(self) -> float:

@@ -1,5 +1,6 @@
 """One policy on one workload."""
 
+from numbers import Integral
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 import pandas as pd
 
 from schedlab.base.errors import InputError
-from schedlab.platforms.files import load_platform
+from schedlab.platforms.files import load_platform, machine_size
 from schedlab.platforms.pools import Pools
 from schedlab.study.bench import Bench
 from schedlab.study.choose import Candidate, choose
+from schedlab.workload.columns import with_known_names
 from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
 
@@ -34,8 +36,10 @@ def bench_for(
     workload: Any, candidates: list[Candidate], platform: Any, cpus: int | None, seed: int = 0
 ) -> Bench:
     """On the simulator of the built-in policies; else that of the platform, or of the file."""
-    table = _as_table(workload)
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number, zero or more, not {seed!r}")
     platform = None if platform is None else load_platform(platform)
+    table = _as_table(workload, machine_size(platform, cpus))
     named = {candidate.simulator: candidate.name for candidate in candidates if candidate.simulator}
     if len(named) > 1:
         raise InputError(
@@ -53,11 +57,13 @@ def usual_simulator(table: pd.DataFrame, platform: Any, cpus: int | None) -> str
     return "batch" if pooled else "edge"
 
 
-def _as_table(workload: Any) -> pd.DataFrame:
+def _as_table(workload: Any, cpus: float | None) -> pd.DataFrame:
     if isinstance(workload, pd.DataFrame):
-        return workload
+        return with_known_names(workload)
     if isinstance(workload, str | Path):
-        return read(workload)
+        return read(workload, cpus=cpus)
+    if not hasattr(workload, "edges"):
+        raise InputError(f"give a file, a DataFrame or a networkx.DiGraph, not a {type(workload).__name__}")
     from schedlab.workload.digraph import from_networkx
 
     return from_networkx(workload)

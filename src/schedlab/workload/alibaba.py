@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 
 from schedlab.base.compiled import kernel
 from schedlab.base.errors import InputError
-from schedlab.workload.delimited import HEAD, Layout, column_name, find_header, parse_rows, sniff
+from schedlab.workload.columns import column_name
+from schedlab.workload.delimited import HEAD, Layout, find_header, parse_rows, sniff
 from schedlab.workload.graph import Graph, build_graph
 from schedlab.workload.logs import nothing_left, occurring, sift
 from schedlab.workload.origin import Origin

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from schedlab.base.errors import InputError
+from schedlab.workload.columns import column_name
 
 HEAD = 2**16  # the header is looked for in so many characters
 _DELIMITERS = "\t;|,"  # the comma last, as it may be a decimal mark
@@ -36,11 +37,6 @@ def find_header(head: str, required: Sequence[str]) -> Layout | None:
     return best
 
 
-def column_name(heading: str) -> str:
-    """A heading in lower case, with underscores for spaces."""
-    return re.sub(r"[\s-]+", "_", heading.strip()).lower()
-
-
 def sniff(lines: str) -> str:
     """The delimiter of a few lines."""
     sniffer = csv.Sniffer()
@@ -54,6 +50,8 @@ def sniff(lines: str) -> str:
 def parse_rows(name: str, data: bytes | mmap, layout: Layout, types: dict[str, pa.DataType]) -> pa.Table:
     """The columns that `types` names. Empty cells are null, and empty lines are rows of them."""
 
+    quoted = data.find(b'"') >= 0
+
     def parse(data: bytes | mmap, use_threads: bool) -> pa.Table:
         return arrow_csv.read_csv(
             pa.BufferReader(data),
@@ -62,7 +60,7 @@ def parse_rows(name: str, data: bytes | mmap, layout: Layout, types: dict[str, p
             ),
             arrow_csv.ParseOptions(
                 delimiter=layout.delimiter,
-                newlines_in_values=data.find(b'"') >= 0,
+                newlines_in_values=quoted,
                 ignore_empty_lines=False,
             ),
             arrow_csv.ConvertOptions(
@@ -76,12 +74,29 @@ def parse_rows(name: str, data: bytes | mmap, layout: Layout, types: dict[str, p
 
     try:
         try:
-            return parse(data, use_threads=True)
+            rows = parse(data, use_threads=True)
         except pa.ArrowInvalid:  # blank lines may be to blame, and only a single thread knows which line is
             blank = f"(?m)^[ \t\x1a{layout.delimiter}]+(?=\r?$)".encode()
-            return parse(re.sub(blank, b"", data), use_threads=False)
+            rows = parse(re.sub(blank, b"", data), use_threads=False)
     except pa.ArrowInvalid as error:
         raise InputError(f"{name}: {_reword(str(error), layout)}") from None
+    if quoted and layout.skipped + len(rows) < len(lines := data[:].splitlines(keepends=True)):
+        _require_closed_quotes(name, lines, layout)
+    return rows
+
+
+def _require_closed_quotes(name: str, lines: list[bytes], layout: Layout) -> None:
+    """Arrow lets an open quote swallow the rows after it."""
+    text = (line.decode(errors="replace") for line in lines[layout.skipped :])
+    reader, whole = csv.reader(text, delimiter=layout.delimiter, strict=True), 0
+    try:
+        for _ in reader:
+            whole = reader.line_num
+    except csv.Error:
+        line = layout.skipped + whole + 1
+        raise InputError(
+            f"{name}: line {line} opens a quote that does not close where its cell ends"
+        ) from None
 
 
 def _reword(error: str, layout: Layout) -> str:

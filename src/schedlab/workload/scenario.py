@@ -74,7 +74,7 @@ class Trace:
         return origin.stamp(self.assemble(chosen, arrival))
 
     def assemble(self, chosen: np.ndarray, arrival: np.ndarray) -> pd.DataFrame:
-        """A table of these workflows, which may repeat, at these times. Tasks are numbered anew."""
+        """A table of these workflows, which may repeat, at these times. `source_id` has the old ids."""
         workload, graph = self.workload, self.workload.graph
         positions, workflow = _ranges(self.first_row, chosen)
         rows = self.rows[positions]
@@ -84,6 +84,7 @@ class Trace:
         submit = arrival[workflow] + (workload.submit[rows] - workload.arrival[chosen][workflow])
         table = workload.table.drop(columns=["parents", "parent_bytes", "recorded_wait"], errors="ignore")
         table = table.iloc[rows].reset_index(drop=True)
+        table = table if "source_id" in table else table.assign(source_id=table["id"])
         table = table.assign(id=np.arange(len(rows)), workflow=workflow, submit=submit)
         if len(edges):
             table["parents"] = list_column(offsets, parent)

@@ -7,15 +7,12 @@ import pyarrow as pa
 
 from schedlab.base.errors import InputError
 from schedlab.workload import cells
-from schedlab.workload.delimited import column_name, find_header, parse_rows
+from schedlab.workload.columns import LABELS, LISTS, column_names, is_number, with_known_names
+from schedlab.workload.delimited import find_header, parse_rows
 from schedlab.workload.origin import Origin
 from schedlab.workload.source import plain_suffix, read_text
-from schedlab.workload.table import COST_PREFIX, REQUIRED, RESOURCES, Workload
+from schedlab.workload.table import REQUIRED, Workload
 
-_DURATIONS = ("runtime", "estimate", "recorded_wait")
-_NUMBERS = ("submit", "priority", *_DURATIONS, *RESOURCES)
-_LABELS = ("id", "workflow", "user", "account", "qos", "partition", "service", "home")
-_LISTS = ("parents", "parent_bytes")
 _NO_VALUE = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-")
 
 
@@ -25,30 +22,12 @@ def read_table(path: Path, cpus: float | None = None) -> pd.DataFrame:
         from schedlab.workload.store import read_parquet
 
         table = read_parquet(path)
-        table.columns = _column_names(path, list(table.columns))
     else:
         table = _read_csv(path)
-    workload = Workload(table)
-    for column in filter(_is_number, table.columns.drop("recorded_wait", errors="ignore")):
+    workload = Workload(table := with_known_names(table))
+    for column in filter(is_number, table.columns.drop("recorded_wait", errors="ignore")):
         workload.numbers(column, default=0)
     return workload.tidy_table()
-
-
-def _is_number(column: str) -> bool:
-    return column in _NUMBERS or column.startswith(COST_PREFIX)
-
-
-def _column_names(path: Path, headings: list[str]) -> list[str]:
-    """Lower case, but for the names of nodes. A column without a heading is named by its place."""
-    names = []
-    for place, heading in enumerate(headings, 1):
-        name = column_name(heading) or f"column_{place}"
-        if name.startswith(COST_PREFIX):
-            name = COST_PREFIX + heading.strip()[len(COST_PREFIX) :]
-        if name in names:
-            raise InputError(f"{path.name}: has two columns named {name}")
-        names.append(name)
-    return names
 
 
 def _read_csv(path: Path) -> pd.DataFrame:
@@ -57,7 +36,7 @@ def _read_csv(path: Path) -> pd.DataFrame:
     if layout is None:
         advice = "If it is not a workload table, name its format with --format."
         raise InputError(f"{path.name}: has no header with the columns {', '.join(REQUIRED)}. {advice}")
-    names = _column_names(path, layout.names)
+    names = column_names(path.name, layout.names)
     if missing := [column for column in REQUIRED if column not in names]:
         raise InputError(f"{path.name}: needs the columns {', '.join(missing)}, and has {', '.join(names)}")
     rows = parse_rows(
@@ -75,16 +54,18 @@ def _read_csv(path: Path) -> pd.DataFrame:
         raise fault(table["id"].isna().idxmax(), "has no id")
     table = _convert(table, layout.delimiter, fault).reset_index(drop=True)
     table = table.drop(columns=[name for name in names if name not in REQUIRED and table[name].isna().all()])
-    unknown = [name for name in table if not _is_number(name) and name not in _LABELS + _LISTS]
-    notes = [f"No simulator uses these columns: {', '.join(unknown)}."] if unknown else []
-    return Origin(path.name, notes=notes).stamp(table)
+    return Origin(path.name).stamp(table)
 
 
 def _convert(text: pd.DataFrame, delimiter: str, fault: cells.Fault) -> pd.DataFrame:
     """Give each known column its type."""
-    table = text.assign(**{name: cells.labels(text[name]) for name in _LABELS if name in text})
-    columns = [text[name].mask(text[name].isin(_NO_VALUE)) for name in text if _is_number(name)]
-    decimal = cells.decimal_mark(columns, delimiter, fault)
+    table = text.assign(**{name: cells.labels(text[name]) for name in LABELS if name in text})
+    columns = [text[name].mask(text[name].isin(_NO_VALUE)) for name in text if is_number(name)]
+    for name in LISTS:
+        if name in text and not text["id"].isin(_NO_VALUE).any():
+            table[name] = text[name].mask(text[name].isin(_NO_VALUE))
+    sizes = _items(table.get("parent_bytes", pd.Series(dtype="str")))
+    decimal = cells.decimal_mark(columns if delimiter == "," else [*columns, sizes], delimiter, fault)
     for column in columns:
         values = cells.numbers(column, decimal)
         if values.isna().all() and column.count():
@@ -96,9 +77,25 @@ def _convert(text: pd.DataFrame, delimiter: str, fault: cells.Fault) -> pd.DataF
             row = unread.idxmax()
             raise fault(row, f"has {column.name} {column[row][:40]!r}: give a plain number, such as 1234.5")
         table[column.name] = values
-    for name in _LISTS:
-        if name in text and not text["id"].isin(_NO_VALUE).any():
-            table[name] = text[name].mask(text[name].isin(_NO_VALUE))
-    if "parent_bytes" in text and decimal == ",":
-        table["parent_bytes"] = table["parent_bytes"].str.replace(r"(\d),(\d)", r"\1.\2", regex=True)
+    if sizes.str.contains("[.,]").any():
+        plain = cells.numbers(sizes, decimal)
+        table["parent_bytes"] = plain.astype("str").where(plain.notna(), sizes).groupby(level=0).agg(" ".join)
+    if "parents" in table and delimiter != ",":
+        table["parents"] = _without_decimals(table["parents"], table["id"], fault)
     return table
+
+
+def _items(lists: pd.Series) -> pd.Series:
+    """Each under its cell's row. A comma with no space after it may be part of a number, and stays."""
+    return lists.str.findall(r"[^\s;\[\]',]+(?:,[^\s;\[\]',]+)*").explode().dropna().astype("str")
+
+
+def _without_decimals(parents: pd.Series, ids: pd.Series, fault: cells.Fault) -> pd.Series:
+    """With decimal commas, pandas saves a column of single parents as `7,0`."""
+    if not parents.count() or not parents.dropna().str.fullmatch("[0-9]+,0").all():
+        return parents
+    if (ids.astype("str") == "0").any():
+        row = parents.notna().idxmax()
+        advice = "which may be one parent or two. Put spaces between parents, and no decimals."
+        raise fault(row, f"has the parents {parents[row]}, {advice}")
+    return parents.str.removesuffix(",0")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from schedlab.policies import ABLATIONS
 from schedlab.report.claims import PAPER_FCFS
 from schedlab.report.estimate import policy_ratio
 from schedlab.report.findings import versus
@@ -21,7 +22,6 @@ from schedlab.report.page import Block, Figure, Finding
 from schedlab.report.palette import Palette
 from schedlab.report.words import change, counted, number
 
-ABLATION = "prioris_no_"
 _SCENARIOS = {
     "at_once": "All jobs submitted at once",
     "poisson": "Poisson arrivals",
@@ -100,7 +100,7 @@ def _changed(rivals: pd.DataFrame, styles: Palette) -> Iterator[Block]:
 
 
 def ablation(batch: pd.DataFrame) -> Iterator[Block]:
-    parts = [name for name in batch["policy"].unique() if name.startswith(ABLATION)]
+    parts = [name for name in batch["policy"].unique() if name in ABLATIONS]
     if parts:
         rows = among(batch[batch["scenario"] != "changed"], ["prioris", *parts])
         caption = f"Each row switches one part of PRIORIS off. {SPREAD}"
@@ -111,4 +111,4 @@ def ablation(batch: pd.DataFrame) -> Iterator[Block]:
 
 
 def _rivals(batch: pd.DataFrame) -> pd.DataFrame:
-    return batch[~batch["policy"].str.startswith(ABLATION)]
+    return batch[~batch["policy"].isin(ABLATIONS)]
