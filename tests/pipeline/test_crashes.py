@@ -35,16 +35,13 @@ def assert_recovered(folder, finished):
 
 @pytest.mark.exhaustive
 def test_a_run_that_is_killed_twice_in_every_stage_ends_like_an_unbroken_one(unstarted, finished):
-    in_order = sorted(finished.records().items(), key=lambda item: item[1]["started"])
-    stages = {
-        record["job"]["stage"]: (name, record["ended"] - record["started"]) for name, record in in_order
-    }
+    in_order = sorted(finished.records().values(), key=lambda record: record["started"])
+    stages = {record["job"]["stage"]: record["ended"] - record["started"] for record in in_order}
     assert len(stages) >= 10
     moments = random.Random(0)
-    for stage, (name, seconds) in stages.items():
+    for stage, seconds in stages.items():
         for with_jobs in (False, True):  # jobs that outlive Snakemake meet the next run
-            (unstarted.data / "records" / f"{name}.json").unlink(missing_ok=True)
-            since, process = time.time(), unstarted.start(popen=OWN_GROUP)
+            since, process = time.time(), unstarted.start(f"--forcerun={stage}", popen=OWN_GROUP)
             unstarted.wait_for(lambda: started(unstarted, stage, since), process)  # noqa: B023
             time.sleep(moments.uniform(0, min(seconds, 10)))
             kill(process, with_jobs)

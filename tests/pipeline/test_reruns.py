@@ -135,7 +135,7 @@ def test_a_changed_kernel_is_not_served_from_numbas_cache(empty, tmp_path):
     empty.edit_code("base/heap.py", "", "")
     empty.run(str(rows.relative_to(empty.path)))
     before = rows.read_text()
-    empty.edit_code("base/heap.py", 'one["key"] < other["key"]', 'one["key"] > other["key"]')  # a mere callee
+    empty.edit_code("base/heap.py", 'one["tie"] < other["tie"]', 'one["tie"] > other["tie"]')  # a mere callee
     empty.run(str(rows.relative_to(empty.path)))
     assert rows.read_text() != before
 
