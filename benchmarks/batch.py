@@ -113,4 +113,4 @@ def _scaling(policy: str, jobs: int) -> list[dict]:
     backlog, tenth = by_turns(*runs(None), repeats=1)
     work = f"{policy}, {10 * jobs:,} queued at once"
     # Quadratic work would take a hundred times as long.
-    return [steady, row(work, backlog.seconds, "a tenth of them", tenth.seconds, within=25)]
+    return [steady, row(work, backlog.seconds, "a tenth of them", tenth.seconds, within=12)]
