@@ -6,18 +6,14 @@ from schedlab.workload.scenario import EVALUATION, part
 from schedlab.workload.table import Workload
 
 
-def after_a_long_wait(columns, **rows):
+def after_a_long_wait(**rows):
     """Jobs from 20,000 s on, in a pool of 100 cores where one has already waited 10,000 s."""
     history = {"past": (0, 10_000, 10_000, 100, "old"), "waited": (0, 10_000, 10_000, 100, "old")}
-    return jobs(columns, **history, **rows)
-
-
-COLUMNS = "submit runtime estimate cpu user"
+    return jobs("submit runtime estimate cpu user", **history, **rows)
 
 
 def test_a_user_whose_jobs_end_quickly_goes_first():
     table = after_a_long_wait(
-        COLUMNS,
         slow=(20_000, 900, 900, 40, "ana"),
         quick=(20_000, 10, 900, 40, "ben"),
         ana=(20_001, 50, 900, 100, "ana"),
@@ -29,7 +25,6 @@ def test_a_user_whose_jobs_end_quickly_goes_first():
 
 def test_a_users_past_accuracy_lets_a_loose_estimate_backfill():
     table = after_a_long_wait(
-        COLUMNS,
         known=(20_000, 10, 10_000, 1, "ben"),
         holder=(20_000, 1000, 1000, 50, "ana"),
         wide=(20_020, 10, 10, 100, "cho"),
@@ -41,7 +36,6 @@ def test_a_users_past_accuracy_lets_a_loose_estimate_backfill():
 
 def test_a_few_cores_are_kept_for_short_jobs():
     table = after_a_long_wait(
-        COLUMNS,
         half=(20_000, 3000, 3000, 50, "ana"),
         rest=(20_001, 3000, 3000, 50, "ben"),
         short=(20_002, 10, 10, 1, "cho"),
@@ -52,7 +46,7 @@ def test_a_few_cores_are_kept_for_short_jobs():
 
 def test_an_overdue_job_holds_the_reservation_against_better_ones():
     stream = {f"small{n}": (20_000 + 100 * n, 150, 150, 10, "ben") for n in range(200)}
-    table = after_a_long_wait(COLUMNS, wide=(20_001, 5000, 5000, 100, "ana"), **stream)
+    table = after_a_long_wait(wide=(20_001, 5000, 5000, 100, "ana"), **stream)
     waits = [
         starts(table, pool(100), "prioris_plus", ageing=0, patience=p)["wide"] - 20_001 for p in (0.1, 0.4)
     ]

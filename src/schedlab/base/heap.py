@@ -24,9 +24,9 @@ def push(heap: np.ndarray, size: int, key: float, tie: float, task: int) -> None
 
 
 @step
-def remove(heap: np.ndarray, size: int, position: int) -> int:
-    """Remove an entry from a heap of `size`. Only the returned position and its ancestors change."""
-    last = size - 1
+def pop(heap: np.ndarray, size: int) -> None:
+    """Remove the first entry of a heap of `size`."""
+    position, last = 0, size - 1
     while 2 * position + 1 < last:
         child = 2 * position + 1
         child += child + 1 < last and before(heap[np.uint64(child + 1)], heap[np.uint64(child)])
@@ -34,7 +34,6 @@ def remove(heap: np.ndarray, size: int, position: int) -> int:
         position = child
     if position < last:
         _rise(heap, position, heap[last])
-    return position
 
 
 @step

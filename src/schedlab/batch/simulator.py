@@ -70,7 +70,7 @@ def advance(sim: Simulation) -> bool:
     clock.ended = 0
     while clock.endings and sim.endings[0].key <= now:
         _end(sim, sim.endings[0].task)
-        heap.remove(sim.endings, clock.endings, 0)
+        heap.pop(sim.endings, clock.endings)
         clock.endings -= 1
     while clock.submitted < len(sim.jobs) and sim.jobs[sim.submitted[clock.submitted]].submit <= now:
         _count_down(sim, sim.submitted[clock.submitted])

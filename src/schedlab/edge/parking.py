@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from schedlab.base.compiled import step
-from schedlab.base.heap import before, push, remove
+from schedlab.base.heap import before, pop, push
 from schedlab.edge.model import fits, fits_somewhere
 from schedlab.edge.state import NOWHERE, State
 
@@ -31,7 +31,7 @@ def unpark(state: State, place: int) -> int:
     """Take out, and return, the task at the top of a heap in `state.parked`."""
     task = state.parked[place].task
     leaf = state.branches[state.tasks[task].leaf]
-    remove(state.parked[place:], leaf.parked, 0)
+    pop(state.parked[place:], leaf.parked)
     leaf.parked -= 1
     state.groups[state.tasks[task].group].parked -= 1
     _refresh(state, state.tasks[task])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.compiled import kernel, step
-from schedlab.base.heap import push, remove
+from schedlab.base.heap import pop, push
 from schedlab.edge.calendar import book, earliest_start, empty_calendar, turn_to
 from schedlab.edge.grouping import grouped
 from schedlab.edge.model import expected_duration, has_room, permitted_range
@@ -83,7 +83,7 @@ def _plan_workflow(
     """Book the `ready` tasks in the heap `state.fresh`, and all that follow them."""
     while ready:
         task = state.fresh[0].task
-        remove(state.fresh, ready, 0)
+        pop(state.fresh, ready)
         ready -= 1
         _book_best(state, calendar, preference, task)
         for position in range(state.tasks[task].first_child, state.tasks[task].end_child):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from schedlab.base.compiled import driver, step
 from schedlab.base.errors import InputError
-from schedlab.base.heap import before, push, remove
+from schedlab.base.heap import before, pop, push
 from schedlab.edge.model import container_up_at, duration, inputs_at, is_blocked
 from schedlab.edge.parking import first_parked_with_room, park, unpark, wake
 from schedlab.edge.state import NOWHERE, State
@@ -32,7 +32,7 @@ def advance(state: State) -> int:
         place = first_parked_with_room(state)
         if clock.fresh and (place == NOWHERE or before(state.fresh[0], state.parked[place])):
             clock.decision, clock.task = PLACE, state.fresh[0].task
-            remove(state.fresh, clock.fresh, 0)
+            pop(state.fresh, clock.fresh)
             clock.fresh -= 1
             return PLACE
         if place != NOWHERE:
@@ -98,7 +98,7 @@ def _next_instant(state: State) -> bool:
         clock.arrived += 1
     while clock.events and state.events[0].key == now:
         task = state.events[0].task
-        remove(state.events, clock.events, 0)
+        pop(state.events, clock.events)
         clock.events -= 1
         if state.tasks[task].running:
             _finish(state, task)

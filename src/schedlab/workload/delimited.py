@@ -80,9 +80,15 @@ def parse_rows(name: str, data: bytes | mmap, layout: Layout, types: dict[str, p
             rows = parse(re.sub(blank, b"", data), use_threads=False)
     except pa.ArrowInvalid as error:
         raise InputError(f"{name}: {_reword(str(error), layout)}") from None
-    if quoted and layout.skipped + len(rows) < len(lines := data[:].splitlines(keepends=True)):
-        _require_closed_quotes(name, lines, layout)
+    if quoted and layout.skipped + len(rows) < _count_lines(content := data[:]):
+        _require_closed_quotes(name, content.splitlines(keepends=True), layout)
     return rows
+
+
+def _count_lines(data: bytes) -> int:
+    """As `splitlines` would, without an object for each."""
+    ends = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+    return ends + (not data.endswith((b"\n", b"\r")))
 
 
 def _require_closed_quotes(name: str, lines: list[bytes], layout: Layout) -> None:
