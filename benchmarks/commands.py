@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.timing import best, by_turns, row, run_command
 from schedlab.report.comparison import comparison_page, write_comparison
 from schedlab.study.compare import Scenarios, run_comparison
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 SCHEDLAB = [sys.executable, "-c", "from schedlab.cli.main import main; main()"]
 IMPORTS, BESIDE = [sys.executable, "-c", "import numpy, pandas, numba"], "importing NumPy, pandas and Numba"

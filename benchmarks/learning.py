@@ -11,20 +11,20 @@ import torch
 import schedlab
 from benchmarks.timing import best, by_turns, require, row, tenfold
 from benchmarks.workloads import DEFAULT, repeated, scenario, trace
-from schedlab.edge.episodes import OVER, Episodes
+from schedlab.edge.rl.episodes import OVER, Episodes
 from schedlab.edge.setup import copy_of
 from schedlab.edge.state import State
 from schedlab.learn import settings
-from schedlab.learn.distill import distill
-from schedlab.learn.dt import DecisionTransformer
 from schedlab.learn.eager import eager_masters
-from schedlab.learn.imitation import imitate, imitation_loss, optimizer_for
-from schedlab.learn.train_dos_plus import train_dos_plus
-from schedlab.learn.train_expert import train_expert
+from schedlab.learn.networks.dt import DecisionTransformer
+from schedlab.learn.networks.udc import Udc
+from schedlab.learn.training.distill import distill
+from schedlab.learn.training.dos_plus import train_dos_plus
+from schedlab.learn.training.expert import train_expert
+from schedlab.learn.training.imitation import imitate, imitation_loss, optimizer_for
+from schedlab.learn.training.scenarios import World
+from schedlab.learn.training.windows import Windows
 from schedlab.learn.trajectories import Trajectories, collect, read_trajectories, record
-from schedlab.learn.udc import Udc
-from schedlab.learn.windows import Windows
-from schedlab.learn.world import World
 from schedlab.runtime.model_folder import read_card
 
 FEW = {"episodes": 1, "workflows": 200, "loads": [0.5]}

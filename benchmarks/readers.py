@@ -12,9 +12,9 @@ import pandas as pd
 import pyarrow.csv as arrow_csv
 
 from benchmarks.timing import also, best, by_turns, row, run_command
-from schedlab.workload.formats import read
+from schedlab.workload.readers.formats import read
 from schedlab.workload.store import write_table
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 FULL_WORKFLOWS, QUICK_WORKFLOWS = 2_350_000, 170_000  # about 14 million rows, and 1 million
 ALIBABA_TARGET, ALIBABA_GB = 4, 4

@@ -10,7 +10,7 @@ import schedlab
 from schedlab.platforms.files import load_platform
 from schedlab.study.edge_bench import EdgeBench
 from schedlab.workload.scenario import EVALUATION, Trace
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 from schedlab.workload.table import Workload, list_column
 
 DEFAULT, SMALL = load_platform("default"), load_platform("small")

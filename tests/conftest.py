@@ -28,12 +28,12 @@ def trained(tmp_path_factory):
     """A folder with each model, by its name, and `trajectories.parquet`, all of the tiny problem."""
     import tiny_problem as tiny
 
-    from schedlab.learn.distill import distill
-    from schedlab.learn.dt import DecisionTransformer
-    from schedlab.learn.train_dos_plus import train_dos_plus
-    from schedlab.learn.train_expert import train_expert
+    from schedlab.learn.networks.dt import DecisionTransformer
+    from schedlab.learn.networks.udc import Udc
+    from schedlab.learn.training.distill import distill
+    from schedlab.learn.training.dos_plus import train_dos_plus
+    from schedlab.learn.training.expert import train_expert
     from schedlab.learn.trajectories import collect
-    from schedlab.learn.udc import Udc
 
     folder, world = tmp_path_factory.mktemp("trained"), (tiny.workload(0), tiny.PLATFORM)
     train_expert(*world, tiny.EXPERT, 0, folder / "ac")

@@ -11,9 +11,9 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that a command or a job loads, and is fingerprinted by, only what it needs.
 _PUBLIC = {
-    "read": "schedlab.workload.formats:read",
-    "from_networkx": "schedlab.workload.digraph:from_networkx",
-    "to_networkx": "schedlab.workload.digraph:to_networkx",
+    "read": "schedlab.workload.readers.formats:read",
+    "from_networkx": "schedlab.workload.readers.digraph:from_networkx",
+    "to_networkx": "schedlab.workload.readers.digraph:to_networkx",
     "simulate": "schedlab.study.simulate:simulate",
     "compare": "schedlab.study.compare:compare",
     "Policy": "schedlab.base.hooks:Policy",

@@ -70,7 +70,7 @@ def test_a_conservative_pass_stops_at_its_depth(depth):
 def test_a_queue_that_overflows_into_its_tree_decides_the_same(policy, monkeypatch):
     table = busy_log(3, 1000, gap=10)
     roomy = starts(table, TWO_POOLS, policy)
-    monkeypatch.setattr("schedlab.batch.queue.LONGEST_RING", 2)
+    monkeypatch.setattr("schedlab.batch.queue.waiting.LONGEST_RING", 2)
     assert starts(table, TWO_POOLS, policy) == roomy
 
 

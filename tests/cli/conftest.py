@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from schedlab.cli.main import main
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 ROOT = Path(__file__).parents[2]
 

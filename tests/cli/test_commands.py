@@ -9,7 +9,7 @@ import pytest
 
 import schedlab as library
 from schedlab.cli.main import Format
-from schedlab.workload.formats import READERS
+from schedlab.workload.readers.formats import READERS
 
 MAIN = [sys.executable, "-X", "importtime", "-c", "from schedlab.cli.main import main; main()"]
 

@@ -25,7 +25,7 @@ def blocks(page, language):
 def test_a_pages_commands_work_in_order_and_print_what_it_shows(page, schedlab, monkeypatch):
     """The pipeline has tests of its own, so `run` and `ui` stop at its door."""
     monkeypatch.setattr("schedlab.pipeline.launch.run", lambda arguments: 0)
-    monkeypatch.setattr("schedlab.pipeline.ui.serve", lambda port: None)
+    monkeypatch.setattr("schedlab.pipeline.tracking.ui.serve", lambda port: None)
     saved = re.findall(r"Save this as `(\S+)`\.\n\n```\w+\n(.*?)```", text(page), re.DOTALL)
     assert saved
     for name, content in saved:
@@ -42,7 +42,7 @@ def test_a_pages_commands_work_in_order_and_print_what_it_shows(page, schedlab, 
 def test_run_and_ui_pass_their_arguments_on(schedlab, monkeypatch):
     calls = []
     monkeypatch.setattr("schedlab.pipeline.launch.run", lambda arguments: calls.append(arguments) or 3)
-    monkeypatch.setattr("schedlab.pipeline.ui.serve", calls.append)
+    monkeypatch.setattr("schedlab.pipeline.tracking.ui.serve", calls.append)
     assert (schedlab("run -n --config seeds=2").status, schedlab("ui --port 5001").status) == (3, 0)
     assert calls == [["-n", "--config", "seeds=2"], 5001]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from edge_cases import tasks
 
-from schedlab.edge.episodes import OVER, Episodes, linearize
+from schedlab.edge.rl.episodes import OVER, Episodes, linearize
 from schedlab.edge.setup import new_state
 from schedlab.platforms.continuum import Continuum
 from schedlab.workload.table import Workload

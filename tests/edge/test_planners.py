@@ -3,8 +3,8 @@ import pytest
 from edge_cases import HEFT_EXAMPLE, PEFT_EXAMPLE, classic, processors, random_case, tasks
 
 from schedlab import simulate
+from schedlab.edge.planning.ranks import upward_ranks
 from schedlab.edge.policies.peft import Peft
-from schedlab.edge.ranks import upward_ranks
 from schedlab.edge.setup import new_state
 from schedlab.platforms.continuum import Continuum
 from schedlab.workload.table import Workload

@@ -3,9 +3,9 @@ import pytest
 from edge_cases import tasks
 
 from schedlab import simulate
-from schedlab.edge.pricing import SHARED, TERMS, dispatch_by_price
+from schedlab.edge.dispatching.pricing import SHARED, TERMS, dispatch_by_price
+from schedlab.edge.rl.task_features import FEATURES, task_features
 from schedlab.edge.setup import new_state
-from schedlab.edge.task_features import FEATURES, task_features
 from schedlab.platforms.continuum import Continuum
 from schedlab.workload.table import Workload
 

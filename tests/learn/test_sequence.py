@@ -3,12 +3,12 @@ import pytest
 import torch
 
 from schedlab import InputError
-from schedlab.edge.observation import action_nodes, observation_size
-from schedlab.learn.distill import export_step
-from schedlab.learn.dt import DecisionTransformer
+from schedlab.edge.rl.observation import action_nodes, observation_size
 from schedlab.learn.export import count
+from schedlab.learn.networks.dt import DecisionTransformer
+from schedlab.learn.networks.udc import Udc
 from schedlab.learn.settings import DtSettings, ModelSettings, UdcSettings
-from schedlab.learn.udc import Udc
+from schedlab.learn.training.distill import export_step
 from schedlab.platforms.files import load_platform
 from schedlab.runtime.network import decider, open_network
 

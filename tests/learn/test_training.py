@@ -8,17 +8,17 @@ import tiny_problem as tiny
 import torch
 
 from schedlab import simulate
+from schedlab.edge.rl.task_features import task_features
 from schedlab.edge.setup import new_state
-from schedlab.edge.task_features import task_features
-from schedlab.learn import imitation
-from schedlab.learn.checkpoint import Checkpoint
-from schedlab.learn.distill import distill
-from schedlab.learn.expert import squash, td_advantage, td_target
+from schedlab.learn.networks.expert import squash, td_advantage, td_target
+from schedlab.learn.networks.udc import Udc
 from schedlab.learn.settings import Episodic
-from schedlab.learn.train_dos_plus import train_dos_plus
-from schedlab.learn.train_expert import train_expert
-from schedlab.learn.udc import Udc
-from schedlab.learn.world import World
+from schedlab.learn.training import imitation
+from schedlab.learn.training.checkpoint import Checkpoint
+from schedlab.learn.training.distill import distill
+from schedlab.learn.training.dos_plus import train_dos_plus
+from schedlab.learn.training.expert import train_expert
+from schedlab.learn.training.scenarios import World
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.network import open_network
 from schedlab.workload.table import Workload

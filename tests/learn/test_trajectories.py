@@ -9,9 +9,9 @@ from edge_cases import tasks
 from schedlab import InputError
 from schedlab.edge.setup import new_state
 from schedlab.learn import trajectories
-from schedlab.learn.imitation import imitation_loss
+from schedlab.learn.training.imitation import imitation_loss
+from schedlab.learn.training.windows import Windows
 from schedlab.learn.trajectories import read_trajectories, record, return_to_go, write_trajectories
-from schedlab.learn.windows import Windows
 from schedlab.workload.table import Workload
 
 SAMPLE = Path(__file__).parents[1] / "samples/trajectories_v1.parquet"

@@ -15,8 +15,8 @@ from schedlab.pipeline.freshness import stale_jobs
 from schedlab.pipeline.gpu import own_gpu
 from schedlab.pipeline.job import Job
 from schedlab.pipeline.record import Record
-from schedlab.pipeline.store import PENDING, public_uri
-from schedlab.pipeline.ui import choose_port, serve
+from schedlab.pipeline.tracking.store import PENDING, public_uri
+from schedlab.pipeline.tracking.ui import choose_port, serve
 
 
 @pytest.fixture(autouse=True)
@@ -96,7 +96,7 @@ def test_two_jobs_get_a_gpu_each_and_a_third_waits(monkeypatch):
 
 def test_the_ui_takes_a_free_port_when_the_usual_one_is_taken(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as other:
-        monkeypatch.setattr("schedlab.pipeline.ui.USUAL_PORT", taken := other.getsockname()[1])
+        monkeypatch.setattr("schedlab.pipeline.tracking.ui.USUAL_PORT", taken := other.getsockname()[1])
         assert choose_port(None) != taken
         with pytest.raises(InputError, match=f"port {taken} cannot be used"):
             choose_port(taken)

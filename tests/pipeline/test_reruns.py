@@ -3,7 +3,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 pytestmark = pytest.mark.slow
 
@@ -62,9 +62,9 @@ def test_a_setting_reruns_just_the_jobs_that_it_reaches(finished, setting, rerun
     ("module", "added", "rerun"),
     [
         ("edge/policies/peft.py", "CHANGED = 1", seeded("simulate_edge/peft") | TIMED),
-        ("learn/udc.py", "CHANGED = 1", UDC),
+        ("learn/networks/udc.py", "CHANGED = 1", UDC),
         ("pipeline/stages/simulate_batch.py", "CHANGED = 1", BATCH),
-        ("workload/swf.py", "CHANGED = 1", LOG),
+        ("workload/readers/swf.py", "CHANGED = 1", LOG),
         ("base/compiled.py", "# a comment", set()),
     ],
 )

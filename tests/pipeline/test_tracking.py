@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import pandas as pd
 import pytest
 
-from schedlab.pipeline.ui import choose_port
+from schedlab.pipeline.tracking.ui import choose_port
 
 pytestmark = pytest.mark.slow
 UDC = "train_student udc seed=0"
@@ -83,7 +83,7 @@ def test_the_store_holds_no_second_copy_of_an_output(finished):
 def test_a_copied_folder_is_browsed_and_its_models_load(study):
     run = by_name(study.runs())[UDC]
     assert not os.path.isabs(run.info.artifact_uri)  # noqa: PTH117
-    with serving(study, "-c", "from schedlab.pipeline.ui import serve; serve(None)") as ui:
+    with serving(study, "-c", "from schedlab.pipeline.tracking.ui import serve; serve(None)") as ui:
         address = re.search(r"http://127\.0\.0\.1:\d+", ui.stdout.readline())[0]
         assert f"smoke: {address}/#/experiments/{run.info.experiment_id}/runs?" in ui.stdout.readline()
         url = f"{address}/get-artifact?path=model/model.json&run_uuid={run.info.run_id}"
@@ -118,5 +118,5 @@ def test_a_server_gets_the_runs_once_it_is_up(study, empty):
 
 
 def test_mlflows_telemetry_is_off(empty):
-    unset = "import os; os.environ.pop('MLFLOW_DISABLE_TELEMETRY', 0); import schedlab.pipeline.tracking"
+    unset = "import os; os.environ.pop('MLFLOW_DISABLE_TELEMETRY', 0); import schedlab.pipeline.tracking.runs"
     assert empty.python(f"{unset}; print(os.environ['MLFLOW_DISABLE_TELEMETRY'])") == "true"

@@ -12,10 +12,10 @@ from schedlab.report.results import StudyResults
 from schedlab.study import dos, prioris, robustness
 from schedlab.study.choose import choose
 from schedlab.study.compare import Scenarios, run_comparison
-from schedlab.workload.formats import read
 from schedlab.workload.hpc_jobs import HpcJobs, generate
 from schedlab.workload.origin import Origin
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.readers.formats import read
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 EDGE = {"heft": "heft", "est": "est", "greedy": "greedy", "least_work": "least_work", "ac": "greedy"}
 EDGE |= {"udc": "greedy", "udc_random": "est", "dos_plus": "least_work"}

@@ -10,7 +10,7 @@ import tiny_problem as tiny
 from edge_cases import random_case
 
 from schedlab import InputError, simulate
-from schedlab.edge.episodes import OVER, Episodes
+from schedlab.edge.rl.episodes import OVER, Episodes
 from schedlab.edge.setup import new_state
 from schedlab.learn.eager import eager_masters
 from schedlab.runtime.model_folder import read_card

@@ -1,6 +1,6 @@
 import pytest
 
-from schedlab.workload.formats import read
+from schedlab.workload.readers.formats import read
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schedlab.base.errors import InputError
-from schedlab.workload.alibaba import COLUMNS
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.alibaba import COLUMNS
+from schedlab.workload.readers.formats import read
 from schedlab.workload.summary import summarize
 
 

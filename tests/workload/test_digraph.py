@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.digraph import from_networkx, to_networkx
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.digraph import from_networkx, to_networkx
 
 
 def fork():

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.formats import format_of, read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import format_of, read
 from schedlab.workload.summary import summarize
 
 # In each document a writes x, y and z; b reads x and y; c follows b, sharing no file.

@@ -5,7 +5,7 @@ from threading import Thread
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.download import download
+from schedlab.workload.readers.download import download
 
 BODY = b"row\n" * 50_000
 SHA256 = hashlib.sha256(BODY).hexdigest()

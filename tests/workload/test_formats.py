@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.formats import format_of, read
+from schedlab.workload.readers.formats import format_of, read
 from schedlab.workload.summary import summarize
 
 SMALL = {

@@ -1,8 +1,8 @@
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import read
 
 JOB = {
     "JobID": "1",

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.source import MAX_BYTES, MIB, map_bytes, read_bytes
+from schedlab.workload.parsing.source import MAX_BYTES, MIB, map_bytes, read_bytes
 
 
 def archive(members):

@@ -6,8 +6,8 @@ import pytest
 
 from schedlab.base.errors import InputError
 from schedlab.workload import store
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import read
 from schedlab.workload.table import Workload
 
 ORIGIN = Origin("log.swf", "swf", True, {"no runtime": 2}, {"cut": 1}, {"cpu": 8}, ["A note."])

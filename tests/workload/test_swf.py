@@ -1,8 +1,8 @@
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import read
 
 
 def job(id, submit=0, wait=5, runtime=100, allocated=4, requested=2, estimate=200, status=1):

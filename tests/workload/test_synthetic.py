@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from schedlab.workload import synthetic
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import read
+from schedlab.workload.synthetic import trace as synthetic
+from schedlab.workload.synthetic.fitted import FITTED
+from schedlab.workload.synthetic.model import JOBS_PER_SECOND, draw_arrivals, draw_sizes, draw_tasks
 from schedlab.workload.synthetic_fit import DISPERSION, as_tasks, fit, shapes
-from schedlab.workload.synthetic_fitted import FITTED
-from schedlab.workload.synthetic_model import JOBS_PER_SECOND, draw_arrivals, draw_sizes, draw_tasks
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import pyarrow as pa
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import read
 from schedlab.workload.summary import summarize
 
 CLEAN = """id,submit,runtime,cpu,user,parents,parent_bytes

@@ -10,9 +10,9 @@ import pandas as pd
 from schedlab.base.compiled import kernel
 from schedlab.batch.metrics import bounded_slowdown
 from schedlab.batch.prepare import prepare
+from schedlab.batch.queue.treap import NONE
 from schedlab.batch.run import begin, conclude
 from schedlab.batch.simulator import Simulation, advance, commit, next_instant
-from schedlab.batch.tree import NONE
 from schedlab.platforms.pools import Pools, pools_for
 from schedlab.schedule.validate_batch import validate
 from schedlab.workload.table import Workload

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from schedlab.report.words import number, printable
-from schedlab.workload.formats import read
+from schedlab.workload.readers.formats import read
 from schedlab.workload.summary import summarize
 
 _FIGURES = {

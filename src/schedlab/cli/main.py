@@ -122,7 +122,7 @@ def ui(
     ] = None,
 ) -> None:
     """Serve MLflow's pages for this folder's runs, on loopback."""
-    from schedlab.pipeline.ui import serve
+    from schedlab.pipeline.tracking.ui import serve
 
     serve(port)
 

@@ -12,7 +12,7 @@ from schedlab.platforms.files import Platform, load_platform, machine_size
 from schedlab.policies import ABLATIONS
 from schedlab.study.choose import DEFAULT_MODELS
 from schedlab.study.compare import Scenarios
-from schedlab.workload.formats import read
+from schedlab.workload.readers.formats import read
 
 
 @dataclass(frozen=True)

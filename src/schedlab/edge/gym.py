@@ -6,9 +6,9 @@ import gymnasium
 import numpy as np
 import pandas as pd
 
-from schedlab.edge.episodes import OVER, Episodes
-from schedlab.edge.observation import action_nodes, observation_size
-from schedlab.edge.reward import Reward
+from schedlab.edge.rl.episodes import OVER, Episodes
+from schedlab.edge.rl.observation import action_nodes, observation_size
+from schedlab.edge.rl.reward import Reward
 from schedlab.edge.scenarios import workload_on
 from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import finished_schedule

@@ -5,8 +5,8 @@ import pandas as pd
 
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.timeline import SLACK
-from schedlab.workload.logs import nothing_left
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.logs import nothing_left
 from schedlab.workload.scenario import Trace, part, with_services
 from schedlab.workload.table import Workload
 from schedlab.workload.unfit import LOGS, leave_out

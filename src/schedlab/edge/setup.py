@@ -5,7 +5,7 @@ import pandas as pd
 
 from schedlab.base.compiled import kernel
 from schedlab.base.heap import ENTRY
-from schedlab.edge.grouping import grouped
+from schedlab.edge.blocked.groups import grouped
 from schedlab.edge.state import CLOCK, CLUSTER, CONTAINER, EDGE, NODE, TASK, WORKFLOW, State, filled
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.timeline import SLACK

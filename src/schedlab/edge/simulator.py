@@ -9,8 +9,8 @@ import pandas as pd
 from schedlab.base.compiled import driver, step
 from schedlab.base.errors import InputError
 from schedlab.base.heap import before, pop, push
+from schedlab.edge.blocked.tasks import first_parked_with_room, park, unpark, wake
 from schedlab.edge.model import container_up_at, duration, inputs_at, is_blocked
-from schedlab.edge.parking import first_parked_with_room, park, unpark, wake
 from schedlab.edge.state import NOWHERE, State
 from schedlab.schedule.table import schedule_table
 from schedlab.workload.table import Workload

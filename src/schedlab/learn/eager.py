@@ -6,13 +6,13 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from schedlab.edge.episodes import Buffers
-from schedlab.learn.dt import DecisionTransformer
-from schedlab.learn.expert import actor_critic
+from schedlab.edge.rl.episodes import Buffers
 from schedlab.learn.export import load_weights
-from schedlab.learn.sequence import SequenceModel
+from schedlab.learn.networks.dt import DecisionTransformer
+from schedlab.learn.networks.expert import actor_critic
+from schedlab.learn.networks.sequence import SequenceModel
+from schedlab.learn.networks.udc import Udc
 from schedlab.learn.settings import DtSettings, ModelSettings, UdcSettings
-from schedlab.learn.udc import Udc
 from schedlab.runtime.model_folder import Card
 
 

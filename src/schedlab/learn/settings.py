@@ -37,7 +37,7 @@ class ExpertSettings(Episodic):
         0.1  # higher values add the noise of the next task's runtime
     )
     entropy: NonNegativeFloat = 0.3  # its weight at first; it falls to zero with the learning rate
-    kappa: PositiveFloat = 10.0  # see `edge.reward.Reward` for this and the next three
+    kappa: PositiveFloat = 10.0  # see `edge.rl.reward.Reward` for this and the next three
     phi: float = 0.01
     completion: NonNegativeFloat = 1.0
     penalty: NonNegativeFloat = 1.0

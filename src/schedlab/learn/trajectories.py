@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 
 from schedlab.base.compiled import kernel
 from schedlab.base.errors import InputError
-from schedlab.base.files import check_version, whole
-from schedlab.edge.episodes import OVER, Episodes, linearize
-from schedlab.edge.reward import Reward
+from schedlab.base.files import atomic_write, check_version
+from schedlab.edge.rl.episodes import OVER, Episodes, linearize
+from schedlab.edge.rl.reward import Reward
 from schedlab.edge.state import State
 from schedlab.learn.settings import TrajectorySettings
-from schedlab.learn.world import Disturbance, World
+from schedlab.learn.training.scenarios import Disturbance, World
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.network import decider, open_network
@@ -114,7 +114,7 @@ def write_trajectories(trajectories: Trajectories, order: str, path: Path) -> No
         for name, values in trajectories._asdict().items()
     }
     about = json.dumps({"format_version": FORMAT_VERSION, "order": order})
-    with whole(path) as draft:
+    with atomic_write(path) as draft:
         pq.write_table(pa.table(columns, metadata={"schedlab_trajectories": about}), draft)
 
 

@@ -16,14 +16,14 @@ import yaml
 from filelock import FileLock, Timeout
 
 from schedlab.base.errors import InputError
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.pipeline.config import load_config
 from schedlab.pipeline.entrants import entrants
 from schedlab.pipeline.freshness import stale_jobs
 from schedlab.pipeline.plan import Plan
 from schedlab.pipeline.project import PROJECT
 from schedlab.pipeline.record import DATA, Record, log_path, record_path
-from schedlab.pipeline.store import DATABASE, PENDING, own_uri
+from schedlab.pipeline.tracking.store import DATABASE, PENDING, own_uri
 
 # This interpreter, as the environment need not be on PATH; -P keeps the user's files from hiding modules.
 EXECUTE = f"{shlex.quote(sys.executable)} -P -m schedlab.pipeline.execute <<< {{params.job:q}}"
@@ -97,7 +97,7 @@ class Experiment:
         for name, job in {"results": "tabulate", "figures": "write_report", "tables": "write_report"}.items():
             if job in self._stale:
                 shutil.rmtree(self.folder / name, ignore_errors=True)
-        with whole(self.folder / "settings.yaml") as draft:
+        with atomic_write(self.folder / "settings.yaml") as draft:
             draft.write_text(yaml.safe_dump(self._settings, sort_keys=False))
 
     def end(self) -> None:
@@ -115,7 +115,7 @@ class Experiment:
 
     def _file_runs(self) -> None:
         if any(PENDING.glob("*.json")):
-            from schedlab.pipeline.tracking import file_runs
+            from schedlab.pipeline.tracking.runs import file_runs
 
             with suppress(InputError):  # they stay pending, and the rule `track` says why
                 file_runs()

@@ -13,12 +13,12 @@ from schedlab.pipeline.config import Config
 from schedlab.pipeline.entrants import Entrant, Entrants, names
 from schedlab.pipeline.job import Job
 from schedlab.pipeline.project import PACKAGE
-from schedlab.pipeline.store import public_uri
+from schedlab.pipeline.tracking.store import public_uri
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.files import continuum_for, load_platform, machine_size
 from schedlab.policies import BATCH, EDGE, LEARNED
-from schedlab.workload.formats import READERS, format_of
 from schedlab.workload.origin import Origin
+from schedlab.workload.readers.formats import READERS, format_of
 
 
 class Student(NamedTuple):
@@ -28,9 +28,9 @@ class Student(NamedTuple):
 
 
 STUDENTS = {
-    "udc": Student("schedlab.learn.udc:Udc", "udc", "arrival"),
-    "udc_random": Student("schedlab.learn.udc:Udc", "udc", "random"),
-    "dt": Student("schedlab.learn.dt:DecisionTransformer", "dt", "arrival"),
+    "udc": Student("schedlab.learn.networks.udc:Udc", "udc", "arrival"),
+    "udc_random": Student("schedlab.learn.networks.udc:Udc", "udc", "random"),
+    "dt": Student("schedlab.learn.networks.dt:DecisionTransformer", "dt", "arrival"),
 }
 
 

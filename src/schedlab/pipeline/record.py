@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from filelock import FileLock
 
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.pipeline.job import Job, Metrics
-from schedlab.pipeline.store import PENDING
+from schedlab.pipeline.tracking.store import PENDING
 
 DATA = Path("data")
 
@@ -38,7 +38,7 @@ class Record:
             return None
 
     def save(self, path: Path) -> None:
-        with whole(path) as draft:
+        with atomic_write(path) as draft:
             draft.write_text(json.dumps(asdict(self), indent=1))
 
     @property

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
 from schedlab.platforms.background import Background
-from schedlab.workload.lists import label
+from schedlab.workload.parsing.lists import label
 from schedlab.workload.table import RESOURCES, Workload
 
 ANY_PARTITION = "*"

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from schedlab.edge.dispatcher import Dispatcher
-from schedlab.edge.pricing import dispatch_by_price
+from schedlab.edge.dispatching.dispatcher import Dispatcher
+from schedlab.edge.dispatching.pricing import dispatch_by_price
+from schedlab.edge.rl.task_features import task_features
 from schedlab.edge.state import State
-from schedlab.edge.task_features import task_features
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.network import open_network
 

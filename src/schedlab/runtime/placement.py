@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.errors import InputError
-from schedlab.edge.episodes import OVER, Buffers, Episodes, linearize
+from schedlab.edge.rl.episodes import OVER, Buffers, Episodes, linearize
 from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import finished_schedule
 from schedlab.edge.state import State

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from schedlab.learn.distill import distill
+from schedlab.learn.networks.udc import Udc
 from schedlab.learn.settings import (
     DosPlusSettings,
     ExpertSettings,
@@ -16,11 +16,11 @@ from schedlab.learn.settings import (
     TrajectorySettings,
     UdcSettings,
 )
-from schedlab.learn.train_dos_plus import train_dos_plus
-from schedlab.learn.train_expert import train_expert
+from schedlab.learn.training.distill import distill
+from schedlab.learn.training.dos_plus import train_dos_plus
+from schedlab.learn.training.expert import train_expert
+from schedlab.learn.training.scenarios import Disturbance
 from schedlab.learn.trajectories import collect
-from schedlab.learn.udc import Udc
-from schedlab.learn.world import Disturbance
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.dos_plus import DosPlus
 from schedlab.runtime.model_folder import read_card

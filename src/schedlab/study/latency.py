@@ -6,7 +6,7 @@ from time import perf_counter_ns
 import numpy as np
 import pandas as pd
 
-from schedlab.edge.episodes import Episodes
+from schedlab.edge.rl.episodes import Episodes
 from schedlab.edge.setup import new_state
 from schedlab.learn.eager import eager_masters
 from schedlab.platforms.continuum import Continuum

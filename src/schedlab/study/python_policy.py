@@ -21,11 +21,11 @@ class PythonPolicy(Scheduler):
 
     def schedule(self, workload: Workload, platform: Any, seed: int) -> pd.DataFrame:
         if isinstance(platform, Pools):
-            from schedlab.batch import custom as batch
+            from schedlab.batch import hooks as batch
 
             run: Any = batch.schedule
         else:
-            from schedlab.edge import custom as edge
+            from schedlab.edge.hooks import dispatch as edge
 
             run = edge.schedule
         source = load_class(self.source) if isinstance(self.source, str) else self.source

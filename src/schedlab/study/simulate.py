@@ -12,9 +12,9 @@ from schedlab.platforms.files import load_platform, machine_size
 from schedlab.platforms.pools import Pools
 from schedlab.study.bench import Bench
 from schedlab.study.choose import Candidate, choose
-from schedlab.workload.columns import with_known_names
-from schedlab.workload.formats import read
 from schedlab.workload.origin import Origin
+from schedlab.workload.parsing.columns import with_known_names
+from schedlab.workload.readers.formats import read
 
 _BENCHES = {"batch": "schedlab.study.batch_bench:BatchBench", "edge": "schedlab.study.edge_bench:EdgeBench"}
 
@@ -64,6 +64,6 @@ def _as_table(workload: Any, cpus: float | None) -> pd.DataFrame:
         return read(workload, cpus=cpus)
     if not hasattr(workload, "edges"):
         raise InputError(f"give a file, a DataFrame or a networkx.DiGraph, not a {type(workload).__name__}")
-    from schedlab.workload.digraph import from_networkx
+    from schedlab.workload.readers.digraph import from_networkx
 
     return from_networkx(workload)

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from schedlab.base.errors import InputError
-from schedlab.base.files import check_version, whole
+from schedlab.base.files import atomic_write, check_version
 from schedlab.workload.origin import Origin
-from schedlab.workload.source import MAX_BYTES, read_bytes
+from schedlab.workload.parsing.source import MAX_BYTES, read_bytes
 
 FORMAT_VERSION = 1
 MAX_CELLS = 500_000_000  # Alibaba's whole trace has about 100 million
@@ -22,7 +22,7 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
     """Store a workload table, whole or not at all."""
     about = json.dumps({"version": FORMAT_VERSION, "origin": asdict(Origin.of(table))})
     stored = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata({_KEY: about})
-    with whole(Path(path)) as draft:
+    with atomic_write(Path(path)) as draft:
         pq.write_table(stored, draft, write_page_checksum=True)
 
 

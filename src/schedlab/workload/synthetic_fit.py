@@ -12,11 +12,11 @@ import pandas as pd
 from scipy.optimize import fsolve
 from scipy.special import ndtri
 
-from schedlab.workload import synthetic_model as synthetic
-from schedlab.workload.alibaba import read_alibaba
 from schedlab.workload.graph import build_graph, remaining_critical_path
 from schedlab.workload.origin import Origin
-from schedlab.workload.synthetic_model import Model, Tasks, size_class
+from schedlab.workload.readers.alibaba import read_alibaba
+from schedlab.workload.synthetic import model as synthetic
+from schedlab.workload.synthetic.model import Model, Tasks, size_class
 from schedlab.workload.table import Workload
 
 # Variance over mean of the number of jobs per window of so many seconds, in a dense hour of the real trace.

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from schedlab.base.errors import InputError
 from schedlab.workload.graph import Graph, build_graph, components
-from schedlab.workload.lists import find_rows, flatten, label
 from schedlab.workload.origin import Origin
+from schedlab.workload.parsing.lists import find_rows, flatten, label
 
 REQUIRED = ("id", "submit", "runtime", "cpu")
 RESOURCES = ("cpu", "memory", "gpu", "io", "network")

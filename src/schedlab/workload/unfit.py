@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from schedlab.workload.logs import sift
+from schedlab.workload.readers.logs import sift
 from schedlab.workload.table import Workload
 
 LOGS = ("swf", "sacct", "alibaba")  # nobody can mend these, so what does not fit is left out

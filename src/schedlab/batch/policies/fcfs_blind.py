@@ -2,7 +2,7 @@
 
 from pydantic import PositiveInt
 
-from schedlab.batch.blind import Blind
+from schedlab.batch.ordering.blind import Blind
 
 
 class FcfsBlindTwo(Blind):

@@ -8,13 +8,13 @@ import pandas as pd
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.backfill import Backfill, Backfilling, Rule, make_pass
-from schedlab.batch.fair_share import FairTree, charge, decay, enrol, fair_tree, rank
-from schedlab.batch.plan import Plan
-from schedlab.batch.queue import Queue, add, empty_queue, remove
+from schedlab.batch.backfill.conservative import Plan
+from schedlab.batch.backfill.rules import Backfill, Backfilling, Rule, make_pass
+from schedlab.batch.ordering.fair_share import FairTree, charge, decay, enrol, fair_tree, rank
+from schedlab.batch.queue.treap import NONE
+from schedlab.batch.queue.waiting import Queue, add, empty_queue, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, newly_ready
-from schedlab.batch.tree import NONE
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
 

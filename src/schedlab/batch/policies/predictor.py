@@ -7,11 +7,11 @@ import pandas as pd
 from pydantic import Field, PositiveInt
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.blind import Blind, take_in
-from schedlab.batch.queue import Queue, empty_queue, remove
+from schedlab.batch.ordering.blind import Blind, take_in
+from schedlab.batch.queue.treap import NONE, job_at, length
+from schedlab.batch.queue.waiting import Queue, empty_queue, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, attempt, has_slot
-from schedlab.batch.tree import NONE, job_at, length
 from schedlab.platforms.pools import Pools
 from schedlab.workload import hpc_jobs
 from schedlab.workload.table import RESOURCES, Workload

@@ -7,13 +7,13 @@ import pandas as pd
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.hole import admits, open_hole
-from schedlab.batch.line import join_tail, move_up
-from schedlab.batch.priority_metric import ByPriorityMetric
-from schedlab.batch.queue import Queue, add, add_ranked, empty_queue, first_fit_in_lane, remove
+from schedlab.batch.ordering.priority_metric import ByPriorityMetric
+from schedlab.batch.queue.backfill_window import admits, open_hole
+from schedlab.batch.queue.ranking import join_tail, move_up
+from schedlab.batch.queue.treap import NONE, job_at, refresh
+from schedlab.batch.queue.waiting import Queue, add, add_ranked, empty_queue, first_fit_in_lane, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, attempt, has_slot, newly_ready, newly_submitted
-from schedlab.batch.tree import NONE, job_at, refresh
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
 

@@ -7,14 +7,14 @@ import pandas as pd
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.backfill import shadow
-from schedlab.batch.hole import limit_hole, open_hole
+from schedlab.batch.backfill.rules import shadow
 from schedlab.batch.metrics import SHORTEST_RUNTIME
-from schedlab.batch.priority_metric import ByPriorityMetric
-from schedlab.batch.queue import Queue, add, empty_queue, first_fit, head, remove
+from schedlab.batch.ordering.priority_metric import ByPriorityMetric
+from schedlab.batch.queue.backfill_window import limit_hole, open_hole
+from schedlab.batch.queue.treap import NONE
+from schedlab.batch.queue.waiting import Queue, add, empty_queue, first_fit, head, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, commit, fits, newly_ready, wake_at
-from schedlab.batch.tree import NONE
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from schedlab.batch.backfill import Backfill
-from schedlab.batch.fixed_order import FixedOrder
+from schedlab.batch.backfill.rules import Backfill
+from schedlab.batch.ordering.fixed_order import FixedOrder
 from schedlab.workload.table import Workload
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from schedlab.batch.fixed_order import FixedOrder
+from schedlab.batch.ordering.fixed_order import FixedOrder
 from schedlab.workload.table import Workload
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from schedlab.batch.blind import Blind
+from schedlab.batch.ordering.blind import Blind
 from schedlab.workload.table import Workload
 
 

@@ -1,7 +1,7 @@
 """HEFT's order, with each task on the node where it can start earliest."""
 
-from schedlab.edge.planner import Planner, Preference
-from schedlab.edge.ranks import upward_ranks
+from schedlab.edge.planning.planner import Planner, Preference
+from schedlab.edge.planning.ranks import upward_ranks
 from schedlab.edge.state import State
 
 

@@ -1,8 +1,8 @@
 """The paper's order with earliest-finish placement: the control that shows what learning adds."""
 
 from schedlab.base.compiled import kernel
-from schedlab.edge.dispatcher import Dispatcher
-from schedlab.edge.rules import by_arrival, earliest_finish
+from schedlab.edge.dispatching.dispatcher import Dispatcher
+from schedlab.edge.dispatching.rules import by_arrival, earliest_finish
 from schedlab.edge.simulator import run
 from schedlab.edge.state import State
 

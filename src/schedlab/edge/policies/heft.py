@@ -1,7 +1,7 @@
 """Heterogeneous Earliest Finish Time, with insertion (Topcuoglu, Hariri and Wu, IEEE TPDS 13(3), 2002)."""
 
-from schedlab.edge.planner import Planner, Preference
-from schedlab.edge.ranks import upward_ranks
+from schedlab.edge.planning.planner import Planner, Preference
+from schedlab.edge.planning.ranks import upward_ranks
 from schedlab.edge.state import State
 
 

@@ -1,7 +1,7 @@
 """HEFT blind to load: it chooses nodes as if no other workflow existed, and queues there."""
 
-from schedlab.edge.planner import Planner, Preference
-from schedlab.edge.ranks import upward_ranks
+from schedlab.edge.planning.planner import Planner, Preference
+from schedlab.edge.planning.ranks import upward_ranks
 from schedlab.edge.state import State
 
 

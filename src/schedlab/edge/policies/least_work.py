@@ -1,8 +1,8 @@
 """The workflow with the least unfinished work first, on the node that finishes earliest."""
 
 from schedlab.base.compiled import kernel, step
-from schedlab.edge.dispatcher import Dispatcher
-from schedlab.edge.rules import earliest_finish
+from schedlab.edge.dispatching.dispatcher import Dispatcher
+from schedlab.edge.dispatching.rules import earliest_finish
 from schedlab.edge.simulator import run
 from schedlab.edge.state import State
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from schedlab.edge.dispatcher import Dispatcher
-from schedlab.edge.pricing import SHARED, TERMS, dispatch_by_price
+from schedlab.edge.dispatching.dispatcher import Dispatcher
+from schedlab.edge.dispatching.pricing import SHARED, TERMS, dispatch_by_price
+from schedlab.edge.rl.task_features import FEATURES, task_features
 from schedlab.edge.state import State
-from schedlab.edge.task_features import FEATURES, task_features
 
-# Each term of `edge.pricing`: a constant, and its weights on features. Chosen on the traces' earlier halves.
+# Each term of `pricing`: a constant, and its weights on features. Chosen on the traces' earlier halves.
 _RULE = {
     "order": (0, {"cpu": -5, "work": 3}),
     "patience": (-0.5, {"cpu": -1, "slack": -1}),

@@ -4,8 +4,8 @@ import numpy as np
 
 from schedlab.base.compiled import kernel
 from schedlab.edge.model import expected_duration, permitted_range
-from schedlab.edge.planner import Planner, Preference
-from schedlab.edge.ranks import mean_delays
+from schedlab.edge.planning.planner import Planner, Preference
+from schedlab.edge.planning.ranks import mean_delays
 from schedlab.edge.state import State
 
 

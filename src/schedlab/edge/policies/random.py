@@ -3,9 +3,9 @@
 import numpy as np
 
 from schedlab.base.compiled import kernel, step
-from schedlab.edge.dispatcher import Dispatcher
+from schedlab.edge.dispatching.dispatcher import Dispatcher
+from schedlab.edge.dispatching.rules import by_arrival
 from schedlab.edge.model import has_room, permitted_range
-from schedlab.edge.rules import by_arrival
 from schedlab.edge.simulator import WAIT, run
 from schedlab.edge.state import State
 

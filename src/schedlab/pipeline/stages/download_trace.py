@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.pipeline.job import Job, Metrics
-from schedlab.workload.download import download
+from schedlab.workload.readers.download import download
 
 
 def run(job: Job) -> Metrics:
@@ -13,6 +13,6 @@ def run(job: Job) -> Metrics:
     link = job.output("trace")
     kept = Path("data", "raw", link.name)
     download(**job.settings["download"], path=kept)
-    with whole(link) as draft:
+    with atomic_write(link) as draft:
         draft.symlink_to(os.path.relpath(kept.resolve(), link.parent.resolve()))
     return {"bytes": kept.stat().st_size}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import read_card
@@ -17,7 +17,7 @@ def world(job: Job) -> tuple[pd.DataFrame, Continuum]:
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    with whole(path) as draft:
+    with atomic_write(path) as draft:
         table.to_csv(draft, index=False)
 
 

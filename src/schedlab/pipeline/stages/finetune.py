@@ -1,6 +1,6 @@
 """Train a model a little further in each changed world, and judge it there."""
 
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.learn.settings import FinetuneSettings
 from schedlab.pipeline.gpu import own_gpu
 from schedlab.pipeline.job import Job, Metrics
@@ -16,7 +16,7 @@ def run(job: Job) -> Metrics:
         RobustnessStudy(**job.settings["robustness"]),
         FinetuneSettings(**job.settings["finetune"]),
     )
-    with own_gpu(), whole(job.output("models")) as draft:
+    with own_gpu(), atomic_write(job.output("models")) as draft:
         draft.mkdir()
         rows = finetune(policy, job.input("model"), expert, *world(job), study, settings, job.seed, draft)
     return write_rows(job, rows, "{change} at load {load:g}", "mean_makespan")

@@ -1,7 +1,7 @@
 """Write the synthetic trace, in Alibaba's format."""
 
 from schedlab.pipeline.job import Job, Metrics
-from schedlab.workload.synthetic import write_synthetic_trace
+from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 
 def run(job: Job) -> Metrics:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import write_rows
 from schedlab.study.batch_bench import BatchBench
@@ -12,7 +12,7 @@ from schedlab.workload.store import read_parquet
 def run(job: Job) -> Metrics:
     bench = BatchBench.of(read_parquet(job.input("workload")), job.settings["pools"], job.settings["cpus"])
     schedule = bench.run(job.scheduler())
-    with whole(job.output("schedule")) as draft:
+    with atomic_write(job.output("schedule")) as draft:
         schedule.to_parquet(draft, index=False)
     rows = pd.DataFrame(
         [bench.measure(schedule) | {"seed": bench.seed, "trace": bench.workload.origin.label}]

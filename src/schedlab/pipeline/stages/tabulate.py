@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from schedlab.base.files import whole
+from schedlab.base.files import atomic_write
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import read_csv
 from schedlab.report.claims import claims
@@ -18,7 +18,7 @@ def run(job: Job) -> Metrics:
     tables |= {str(name): rows.drop(columns="table") for name, rows in tables["edge"].groupby("table")}
     tables["claims"] = claims(tables["batch"], tables["edge"], tables["latency"])
     for name, table in tables.items():
-        with whole(job.output(name)) as draft:
+        with atomic_write(job.output(name)) as draft:
             write_csv(draft, table)
     return {
         f"claims/{verdict}": count for verdict, count in tables["claims"]["verdict"].value_counts().items()

@@ -7,8 +7,8 @@ import pandas as pd
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.record import Record
 from schedlab.pipeline.stages.files import write_csv
-from schedlab.pipeline.store import ui_address
-from schedlab.pipeline.tracking import file_runs
+from schedlab.pipeline.tracking.runs import file_runs
+from schedlab.pipeline.tracking.store import ui_address
 
 
 def run(job: Job) -> Metrics:

@@ -1,7 +1,7 @@
 """Train `dos_plus`, which chooses order and placement."""
 
 from schedlab.learn.settings import DosPlusSettings
-from schedlab.learn.train_dos_plus import train_dos_plus
+from schedlab.learn.training.dos_plus import train_dos_plus
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import model_metrics, world
 

@@ -1,7 +1,7 @@
 """Train the actor-critic expert."""
 
 from schedlab.learn.settings import ExpertSettings
-from schedlab.learn.train_expert import train_expert
+from schedlab.learn.training.expert import train_expert
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import model_metrics, world
 

@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
-from schedlab.learn.distill import distill
 from schedlab.learn.settings import DtSettings, ModelSettings, UdcSettings
+from schedlab.learn.training.distill import distill
 from schedlab.pipeline.gpu import own_gpu
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import model_metrics, world

@@ -1,0 +1,1 @@
+"""How a scheduling pass goes past a job that cannot start."""

@@ -1,0 +1,1 @@
+"""The parts from which batch policies build their order of jobs."""

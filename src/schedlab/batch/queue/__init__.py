@@ -1,0 +1,1 @@
+"""The queue of waiting jobs, and the search for one that fits."""

@@ -1,0 +1,1 @@
+"""Ready tasks that found no room."""

@@ -1,0 +1,1 @@
+"""What policies share that place one ready task at a time."""

@@ -1,0 +1,1 @@
+"""The bridge to policies that users write in Python."""

@@ -1,0 +1,1 @@
+"""What policies share that plan a whole workflow when it arrives."""

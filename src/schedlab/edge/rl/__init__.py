@@ -1,0 +1,1 @@
+"""The simulator as a decision process: observations, rewards and episodes."""

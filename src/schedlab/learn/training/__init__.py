@@ -1,0 +1,1 @@
+"""A trainer per kind of model, and what they share."""

@@ -1,0 +1,1 @@
+"""Jobs as MLflow runs, and the server that shows them."""
