@@ -132,3 +132,16 @@ def test_any_policy_may_be_absent_and_a_users_present(results, kept, tmp_path):
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert ("Mine has a mean makespan" in html) == (kept == ["greedy"])
     assert "not testable here" in html
+
+
+@pytest.mark.parametrize(
+    ("kept", "papers"), [(["batch"], {"PRIORIS"}), (["edge", "load", "latency"], {"DOS"}), ([], set())]
+)
+def test_either_papers_study_can_be_left_out(results, kept, papers, tmp_path):
+    tables = {name: results.tables[name] for name in kept}
+    tables["claims"] = claims(*map(tables.get, ("batch", "edge", "latency")))
+    bare = replace(results, tables=tables, curves=pd.DataFrame(), origin=None, example=None, log=None)
+    write_study_report(tmp_path, bare)
+    assert set(tables["claims"]["paper"]) == papers
+    html = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert set(re.findall(r"The (\w+) paper</h3>", html)) == papers

@@ -20,7 +20,7 @@ def show(comparison: Comparison, page: Page, out: Path) -> None:
         if header not in _LEFT_TO_THE_REPORT
     ]
     print(_aligned(columns), end="\n\n")
-    finding, left_out = page.findings[0], page.origin.left_out
+    finding, left_out = page.findings[0], comparison.bench.workload.origin.left_out
     paragraphs = [f"{finding.headline}. {finding.detail}", *finding.notes]
     if left_out:
         paragraphs.append(f"Left out: {'; '.join(f'{count:,} ({why})' for why, count in left_out.items())}.")

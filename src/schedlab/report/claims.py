@@ -14,6 +14,7 @@ PAPER_FCFS = "fcfs_blind_2"  # blind, and two jobs at a time like PRIORIS
 PAPER_JOBS, PAPER_SCALE = 5000, 20_000
 LOWER, TIMES, KEPT = "% lower", "times", "% kept"  # the units of ratios; any other is of an upper limit
 NO_FIGURE = np.nan
+COLUMNS = ("paper", "claim", "unit", "paper_value", "ours", "low", "high", "samples", "trace")
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,18 @@ class Claim:
         return found, self.reason
 
 
-def claims(batch: pd.DataFrame, edge: pd.DataFrame, latency: pd.DataFrame) -> pd.DataFrame:
-    """A row per claim. `low` and `high` bound the 95% interval of `ours`, over `samples` pairs of runs."""
-    at_once = batch[batch["scenario"] == "at_once"] if len(batch) else batch
-    top = edge[edge["workflows"] == _judged_scale(edge)] if len(edge) else edge
-    groups = [("PRIORIS", at_once, _prioris), ("DOS", top, _schedules), ("DOS", latency, _decisions)]
-    return pd.DataFrame(
+def claims(
+    batch: pd.DataFrame | None, edge: pd.DataFrame | None, latency: pd.DataFrame | None
+) -> pd.DataFrame:
+    """A row per claim of each paper that was studied. `low` and `high` bound the 95% interval of `ours`."""
+    groups = []
+    if batch is not None:
+        groups.append(("PRIORIS", _of(batch, scenario="at_once"), _prioris))
+    if edge is not None or latency is not None:
+        edge, latency = (pd.DataFrame() if table is None else table for table in (edge, latency))
+        top = edge[edge["workflows"] == _judged_scale(edge)] if len(edge) else edge
+        groups += [("DOS", top, _schedules), ("DOS", latency, _decisions)]
+    judged = (
         {"paper": paper, "claim": claim.text, "unit": claim.unit, "paper_value": claim.paper}
         | dict(zip(("ours", "low", "high"), claim.ours(), strict=True))
         | {"samples": claim.measured.samples, "trace": ", ".join(dict.fromkeys(rows.get("trace", [])))}
@@ -62,6 +69,7 @@ def claims(batch: pd.DataFrame, edge: pd.DataFrame, latency: pd.DataFrame) -> pd
         for paper, rows, stated in groups
         for claim in stated(rows)
     )
+    return pd.DataFrame(judged, columns=[*COLUMNS, "verdict", "reason"])
 
 
 def _judged_scale(edge: pd.DataFrame) -> int:

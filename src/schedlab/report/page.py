@@ -68,7 +68,7 @@ class Finding(NamedTuple):
 @dataclass
 class Page:
     title: str
-    origin: Origin
+    origin: Origin | None
     findings: list[Finding]  # the answer, which comes first
     sections: list[Section]
     styles: dict[str, Style]

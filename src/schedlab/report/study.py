@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from schedlab.report.findings import winner
-from schedlab.report.folder import adding_to
 from schedlab.report.page import Block, Finding, Page, Section, section
 from schedlab.report.palette import Palette, palette
 from schedlab.report.publish import publish
@@ -25,9 +24,8 @@ from schedlab.study.compare import Comparison
 
 
 def write_study_report(folder: Path, results: StudyResults) -> None:
-    """Add `report.html`, `figures/` and `tables/` to the folder."""
-    with adding_to(folder) as draft:
-        publish(draft, study_page(results))
+    """Write `report.html`, `figures/` and `tables/` in a folder that exists."""
+    publish(folder, study_page(results))
 
 
 def study_page(results: StudyResults) -> Page:
@@ -44,7 +42,7 @@ def study_page(results: StudyResults) -> Page:
     sections += section("The cost of a decision", dos.overhead(edge, tables.get("latency", pd.DataFrame())))
     if "edge" in tables:
         sections += section("Plain rules and learning", gains(dos.top_scale(edge), styles))
-    if len(results.curves):
+    if len(results.curves) and results.origin:
         sections += section("Training", learning_curves(results.curves, results.origin.label, styles))
     if "robustness" in tables:
         sections += section("An untidy world", robustness(tables["robustness"], styles))
@@ -54,8 +52,10 @@ def study_page(results: StudyResults) -> Page:
         )
     if results.log:
         sections += section("Your batch log", _log(results.log, styles))
-    sections += section("One scenario up close", _example(results.example, styles))
-    sections += section("The trace", [*dag(results.example.bench.workload), *left_out(results.origin)])
+    if results.example:
+        sections += section("One scenario up close", _example(results.example, styles))
+    if results.example and results.origin:
+        sections += section("The trace", [*dag(results.example.bench.workload), *left_out(results.origin)])
     title = f"PRIORIS and DOS, reproduced: the {results.experiment} experiment"
     return Page(title, results.origin, list(_findings(results, tables)), sections, styles, results.runs)
 
@@ -63,7 +63,7 @@ def study_page(results: StudyResults) -> Page:
 def _findings(results: StudyResults, tables: dict[str, pd.DataFrame]) -> Iterator[Finding]:
     if "edge" in tables:
         top = dos.top_scale(tables["edge"])
-        notes = list(results.origin.notes)
+        notes = list(results.origin.notes) if results.origin else []
         if top["redrawn"].any():
             notes.append(
                 "The trace has fewer workflows than that, so blocks of it were drawn again at random."
@@ -87,7 +87,7 @@ def _styles(results: StudyResults) -> Palette:
 
     edge = policies(*map(results.tables.get, ("edge", "load", "latency", "robustness")), results.curves)
     batch = policies(results.tables.get("batch"), results.log and results.log.metrics)
-    return palette([*edge, *results.example.schedules], [*batch, BASELINE])
+    return palette([*edge, *policies(results.example and results.example.metrics)], [*batch, BASELINE])
 
 
 def _log(log: Comparison, styles: Palette) -> Iterator[Block]:
