@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from schedlab.platforms.files import load_platform
-from schedlab.report.claims import claims
+from schedlab.report.claims.judge import claims
 from schedlab.report.results import StudyResults
 from schedlab.study import dos, prioris, robustness
 from schedlab.study.choose import choose

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schedlab.policies import BATCH, EDGE, LEARNED
+from schedlab.report.charts.palette import COLOURS, palette
 from schedlab.report.drawing.axis import Axis
 from schedlab.report.drawing.charts import bars
 from schedlab.report.drawing.marks import Box
-from schedlab.report.palette import COLOURS, palette
 
 MAGNITUDES = st.just(0.0) | st.floats(1e-6, 1e12)
 

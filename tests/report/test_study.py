@@ -5,7 +5,7 @@ from html import unescape
 import pandas as pd
 import pytest
 
-from schedlab.report.claims import claims
+from schedlab.report.claims.judge import claims
 from schedlab.report.drawing.marks import Box
 from schedlab.report.page import Exhibit, Figure, Table
 from schedlab.report.study import study_page, write_study_report

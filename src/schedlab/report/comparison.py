@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from schedlab.report.charts.palette import palette
 from schedlab.report.findings import duel, winner
 from schedlab.report.page import Page, section
-from schedlab.report.palette import palette
 from schedlab.report.publish import publish
 from schedlab.report.sections.activity import Activity
 from schedlab.report.sections.compared import BASELINE, overview, record, timelines

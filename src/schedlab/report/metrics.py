@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.charts import bars
 from schedlab.report.drawing.marks import Drawing
 from schedlab.report.page import Cell, Figure, Table
-from schedlab.report.palette import Palette
 from schedlab.report.words import MISSING, number, percent
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from schedlab.report.charts.palette import Palette, palette
 from schedlab.report.findings import winner
 from schedlab.report.page import Block, Finding, Page, Section, section
-from schedlab.report.palette import Palette, palette
 from schedlab.report.publish import publish
 from schedlab.report.results import StudyResults
 from schedlab.report.sections import dos, prioris

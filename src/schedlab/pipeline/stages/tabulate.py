@@ -5,7 +5,7 @@ import pandas as pd
 from schedlab.base.files import atomic_write
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import read_csv
-from schedlab.report.claims import claims
+from schedlab.report.claims.judge import claims
 from schedlab.report.tables import write_csv
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.findings import deciding
 from schedlab.report.metrics import METRICS, SPREAD, WHISKERS, among, metric_figure, metric_table, ranked
 from schedlab.report.page import Block, Table
-from schedlab.report.palette import Palette
 from schedlab.report.sections.activity import Activity
 from schedlab.report.sections.gantt import gantt
 from schedlab.report.sections.use import use_over_time

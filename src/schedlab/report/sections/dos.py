@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.axis import Axis, compact
 from schedlab.report.drawing.charts import PLOT_HEIGHT, TOP, lines, series_of
 from schedlab.report.drawing.marks import MUTED, Box, Drawing, Style, Text
@@ -20,7 +21,6 @@ from schedlab.report.metrics import (
     trace_of,
 )
 from schedlab.report.page import Block, Figure
-from schedlab.report.palette import Palette
 from schedlab.report.words import listing
 
 PAPER = ("heft", "peft", "est", "ac", "dt", "udc")

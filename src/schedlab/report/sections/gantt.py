@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.axis import Axis
 from schedlab.report.drawing.charts import TOP, rows_frame
 from schedlab.report.drawing.marks import INK, Box, Drawing, Text, text_width
 from schedlab.report.page import Figure
-from schedlab.report.palette import Palette
 from schedlab.report.sections.activity import Activity, Run
 from schedlab.report.words import counted, number
 

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.axis import Axis
 from schedlab.report.drawing.charts import lines, series_of
 from schedlab.report.estimate import policy_ratio
 from schedlab.report.findings import versus
 from schedlab.report.metrics import WHISKERS, among, metric_figure, ranked, trace_of
 from schedlab.report.page import Block, Cell, Figure, Table
-from schedlab.report.palette import Palette
 from schedlab.report.sections.dos import PAPER
 from schedlab.report.words import MISSING, effect, number, percent
 

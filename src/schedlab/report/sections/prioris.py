@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from schedlab.policies import ABLATIONS
-from schedlab.report.claims import PAPER_FCFS
+from schedlab.report.charts.palette import Palette
+from schedlab.report.claims.judge import PAPER_FCFS
 from schedlab.report.estimate import policy_ratio
 from schedlab.report.findings import versus
 from schedlab.report.metrics import (
@@ -19,7 +20,6 @@ from schedlab.report.metrics import (
     trace_of,
 )
 from schedlab.report.page import Block, Figure, Finding
-from schedlab.report.palette import Palette
 from schedlab.report.words import change, counted, number
 
 _SCENARIOS = {

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.charts import bars
 from schedlab.report.estimate import policy_ratio
 from schedlab.report.metrics import SPREAD, among, ranked, sweep_table, trace_of
 from schedlab.report.page import Block, Cell, Figure, Finding, Table
-from schedlab.report.palette import Palette
 from schedlab.report.words import counted, effect, listing, number, percent
 
 METRIC, UNCHANGED, FINETUNED = "mean_makespan", "none", "_finetuned"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.axis import WIDE_RANGE, Axis
 from schedlab.report.drawing.charts import TOP, Series, lines, rows_frame
 from schedlab.report.drawing.marks import MUTED, Drawing, Line, Style
 from schedlab.report.page import Figure
-from schedlab.report.palette import Palette
 from schedlab.report.sections.activity import BINS, Activity, Run
 
 MOST_PANELS, MOST_NODES, STRIP = 6, 40, 16

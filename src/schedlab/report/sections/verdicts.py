@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from schedlab.report.claims import KEPT, LOWER
+from schedlab.report.claims.judge import KEPT, LOWER
+from schedlab.report.claims.verdict import ENOUGH, NOT_TESTABLE, REPRODUCED, VERDICTS
 from schedlab.report.estimate import Ratio
 from schedlab.report.page import Block, Cell, Finding, Table
-from schedlab.report.verdict import ENOUGH, NOT_TESTABLE, REPRODUCED, VERDICTS
 from schedlab.report.words import MISSING, change, counted, interval, listing, number, percent
 
 _SOURCES = {

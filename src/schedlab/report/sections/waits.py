@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from schedlab.batch.metrics import bounded_slowdown
+from schedlab.report.charts.palette import Palette
 from schedlab.report.drawing.axis import Axis, compact
 from schedlab.report.drawing.charts import Series, dots, lines
 from schedlab.report.drawing.marks import MUTED, Style
 from schedlab.report.page import Block, Cell, Figure, Table
-from schedlab.report.palette import Palette
 from schedlab.report.sections.activity import Activity
 from schedlab.report.words import change, counted, number, signed
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from schedlab.report import reasons
+from schedlab.report.claims import reasons
+from schedlab.report.claims.verdict import NOT_TESTABLE, REPRODUCED, REVERSED, Effect, verdict
 from schedlab.report.estimate import Ratio, growth, policy_ratio
-from schedlab.report.verdict import NOT_TESTABLE, REPRODUCED, REVERSED, Effect, verdict
 
 PAPER_FCFS = "fcfs_blind_2"  # blind, and two jobs at a time like PRIORIS
 PAPER_JOBS, PAPER_SCALE = 5000, 20_000

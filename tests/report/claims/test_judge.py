@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from schedlab.report.claims import claims
-from schedlab.report.verdict import VERDICTS
+from schedlab.report.claims.judge import claims
+from schedlab.report.claims.verdict import VERDICTS
 
 NONE = pd.DataFrame()
 SCALES = (500, 1000, 5000, 10_000, 20_000)
