@@ -22,13 +22,13 @@ from schedlab.learn.training.distill import distill
 from schedlab.learn.training.dos_plus import train_dos_plus
 from schedlab.learn.training.expert import train_expert
 from schedlab.learn.training.imitation import imitate, imitation_loss, optimizer_for
-from schedlab.learn.training.scenarios import World
+from schedlab.learn.training.run import TrainingRun
+from schedlab.learn.training.scenarios import TrainingScenarios
 from schedlab.learn.training.windows import Windows
 from schedlab.learn.trajectories import Trajectories, collect, read_trajectories, record
-from schedlab.runtime.model_folder import read_card
 
 FEW = {"episodes": 1, "workflows": 200, "loads": [0.5]}
-STUDENTS = {"udc": (Udc, settings.UdcSettings()), "dt": (DecisionTransformer, settings.DtSettings())}
+STUDENTS = {"udc": partial(Udc, kernel=6), "dt": partial(DecisionTransformer, heads=2)}
 
 
 def measure(real_data: Path | None, quick: bool) -> list[dict]:
@@ -49,18 +49,21 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
 
 def _train_briefly(table: pd.DataFrame, models: Path) -> None:
     expert, steps = settings.ExpertSettings(rounds=1, validation=FEW), models / "steps.parquet"
-    train_expert(table, DEFAULT, expert, 0, models / "ac")
+    train_expert(expert, TrainingRun(table, DEFAULT, 0, models / "ac"))
     collect(table, DEFAULT, models / "ac", settings.TrajectorySettings(workflows=200), "arrival", 0, steps)
     model = settings.ModelSettings(steps=100, validation=FEW)
     for policy, student in STUDENTS.items():
-        distill(*student, model, steps, table, DEFAULT, policy, 0, models / policy)
+        distill(student, model, steps, policy, TrainingRun(table, DEFAULT, 0, models / policy))
     plus = settings.DosPlusSettings(generations=1, pairs=2, busy=FEW, calm=FEW, validation_episodes=1)
-    train_dos_plus(table, DEFAULT, plus, 0, models / "dos_plus")
+    train_dos_plus(plus, TrainingRun(table, DEFAULT, 0, models / "dos_plus"))
 
 
 def _collecting(table: pd.DataFrame, models: Path, episodes: settings.TrajectorySettings) -> list[dict]:
     """The peer runs the first episode alone, and its time is scaled to the decisions of all."""
-    expert, states = models / "ac", World(table, DEFAULT).training(episodes, np.random.default_rng(0))
+    expert, states = (
+        models / "ac",
+        TrainingScenarios(table, DEFAULT).training(episodes, np.random.default_rng(0)),
+    )
     ours, peer = by_turns(
         lambda: record([copy_of(state) for state in states], DEFAULT, expert, episodes.decay),
         lambda: _one_at_a_time(copy_of(states[0]), expert),
@@ -85,7 +88,7 @@ def _collecting(table: pd.DataFrame, models: Path, episodes: settings.Trajectory
 def _one_at_a_time(state: State, expert: Path) -> list[tuple]:
     episode = Episodes([state], DEFAULT)
     buffers, steps = episode.buffers, []
-    masters = eager_masters(expert, read_card(expert), buffers)
+    masters = eager_masters(expert, buffers)
     while (cluster := buffers.cluster[0]) != OVER:
         seen = cluster, buffers.observation.copy(), buffers.mask.copy()
         masters[cluster]()
@@ -101,7 +104,7 @@ def _training(trajectories: Trajectories, steps: int) -> dict:
 
     def untrained() -> Udc:
         torch.manual_seed(0)
-        return Udc(trajectories.observation.shape[1], trajectories.mask.shape[1], model, STUDENTS["udc"][1])
+        return STUDENTS["udc"](trajectories.observation.shape[1], trajectories.mask.shape[1], model)
 
     def bare_loop() -> float:
         optimizer = optimizer_for(network := untrained(), model.lr)

@@ -28,17 +28,18 @@ def trained(tmp_path_factory):
     """A folder with each model, by its name, and `trajectories.parquet`, all of the tiny problem."""
     import tiny_problem as tiny
 
-    from schedlab.learn.networks.dt import DecisionTransformer
-    from schedlab.learn.networks.udc import Udc
     from schedlab.learn.training.distill import distill
     from schedlab.learn.training.dos_plus import train_dos_plus
     from schedlab.learn.training.expert import train_expert
+    from schedlab.learn.training.run import TrainingRun
     from schedlab.learn.trajectories import collect
 
-    folder, world = tmp_path_factory.mktemp("trained"), (tiny.workload(0), tiny.PLATFORM)
-    train_expert(*world, tiny.EXPERT, 0, folder / "ac")
-    collect(*world, folder / "ac", tiny.TRAJECTORIES, "arrival", 0, steps := folder / "trajectories.parquet")
-    distill(Udc, tiny.UDC, tiny.MODEL, steps, *world, "udc", 0, folder / "udc")
-    distill(DecisionTransformer, tiny.DT, tiny.MODEL, steps, *world, "dt", 0, folder / "dt")
-    train_dos_plus(*world, tiny.DOS_PLUS, 0, folder / "dos_plus")
+    folder, problem = tmp_path_factory.mktemp("trained"), (tiny.workload(0), tiny.PLATFORM)
+    train_expert(tiny.EXPERT, TrainingRun(*problem, 0, folder / "ac"))
+    collect(
+        *problem, folder / "ac", tiny.TRAJECTORIES, "arrival", 0, steps := folder / "trajectories.parquet"
+    )
+    for name in ("udc", "dt", "gru"):
+        distill(tiny.network(name), tiny.MODEL, steps, name, TrainingRun(*problem, 0, folder / name))
+    train_dos_plus(tiny.DOS_PLUS, TrainingRun(*problem, 0, folder / "dos_plus"))
     return folder

@@ -11,20 +11,19 @@ from schedlab import simulate
 from schedlab.edge.rl.task_features import task_features
 from schedlab.edge.setup import new_state
 from schedlab.learn.networks.expert import squash, td_advantage, td_target
-from schedlab.learn.networks.udc import Udc
 from schedlab.learn.settings import Episodic
 from schedlab.learn.training import imitation
-from schedlab.learn.training.checkpoint import Checkpoint
 from schedlab.learn.training.distill import distill
 from schedlab.learn.training.dos_plus import train_dos_plus
 from schedlab.learn.training.expert import train_expert
-from schedlab.learn.training.scenarios import World
+from schedlab.learn.training.run import TrainingRun
+from schedlab.learn.training.scenarios import TrainingScenarios
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.network import open_network
 from schedlab.workload.table import Workload
 
 
-@pytest.mark.parametrize("policy", ["ac", "udc", "dt"])
+@pytest.mark.parametrize("policy", ["ac", "udc", "dt", "gru"])
 def test_the_expert_finds_the_best_action_and_the_students_copy_it(trained, policy):
     unseen = tiny.workload(1)
     assert simulate(unseen, trained / policy, tiny.PLATFORM)["node"].tolist() == tiny.best_nodes(unseen)
@@ -43,10 +42,13 @@ def test_the_advantage_is_that_of_equation_7():
 
 def test_nothing_is_learned_from_the_later_half():
     table = tiny.workload(0, 100).assign(runtime=np.arange(1.0, 101))
-    world, many = World(table, tiny.PLATFORM), Episodic(episodes=20, workflows=30, loads=[0.5])
+    scenarios, many = (
+        TrainingScenarios(table, tiny.PLATFORM),
+        Episodic(episodes=20, workflows=30, loads=[0.5]),
+    )
     training, validation = (
         set(np.concatenate([state.tasks["runtime"] for state in states]))
-        for states in (world.training(many, np.random.default_rng(0)), world.validation(many, 0))
+        for states in (scenarios.training(many, np.random.default_rng(0)), scenarios.validation(many, 0))
     )
     assert (training, validation) == (set(range(1, 36)), set(range(36, 51)))
 
@@ -61,7 +63,7 @@ def test_dos_plus_keeps_the_network_that_validates_best(trained):
 def test_dos_plus_gives_a_task_terms_that_no_later_arrival_changes(trained):
     def terms(table):
         features = task_features(new_state(Workload(table), tiny.PLATFORM))
-        return open_network(trained / "dos_plus").run(["terms"], {"features": features})[0]
+        return open_network(trained / "dos_plus", "terms").run(["terms"], {"features": features})[0]
 
     table = tiny.workload(1)
     np.testing.assert_allclose(terms(table)[:10], terms(table[:10]), atol=1e-5)
@@ -71,12 +73,13 @@ def test_dos_plus_gives_a_task_terms_that_no_later_arrival_changes(trained):
 def test_a_training_that_is_cut_short_resumes_and_ends_like_an_unbroken_one(
     trained, policy, tmp_path, monkeypatch
 ):
-    world, steps = (tiny.workload(0), tiny.PLATFORM), trained / "trajectories.parquet"
+    steps = trained / "trajectories.parquet"
+    run = TrainingRun(tiny.workload(0), tiny.PLATFORM, 0, tmp_path / "model", tmp_path / "checkpoints")
     train, (owner, name), crash, calls_left = {
-        "ac": (partial(train_expert, *world, tiny.EXPERT), (Checkpoint, "save"), 2, 1),
-        "dos_plus": (partial(train_dos_plus, *world, tiny.DOS_PLUS), (Checkpoint, "save"), 4, 3),
+        "ac": (partial(train_expert, tiny.EXPERT), (TrainingRun, "save_progress"), 2, 1),
+        "dos_plus": (partial(train_dos_plus, tiny.DOS_PLUS), (TrainingRun, "save_progress"), 4, 3),
         "udc": (
-            partial(distill, Udc, tiny.UDC, tiny.MODEL, steps, *world, "udc"),
+            partial(distill, tiny.network("udc"), tiny.MODEL, steps, "udc"),
             (imitation, "imitation_loss"),
             50,
             40,
@@ -91,9 +94,9 @@ def test_a_training_that_is_cut_short_resumes_and_ends_like_an_unbroken_one(
 
     monkeypatch.setattr(owner, name, crashing)
     with pytest.raises(MemoryError):
-        train(0, tmp_path / "model", tmp_path / "checkpoints")
+        train(run)
     assert not (tmp_path / "model").exists()
-    train(0, tmp_path / "model", tmp_path / "checkpoints")
+    train(run)
     assert next(calls) - 1 == crash + calls_left
     for file in ("model.onnx", "model.json", "curve.csv"):
         assert (tmp_path / "model" / file).read_bytes() == (trained / policy / file).read_bytes()

@@ -48,7 +48,7 @@ def test_a_window_is_consecutive_steps_after_blanks(crowded):
 def test_blocked_steps_stay_out_of_the_loss(crowded):
     batch = Windows(crowded, 4, torch.device("cpu")).draw(20, np.random.default_rng(0))
     choices = batch.mask.sum(dim=-1)
-    loss, _ = imitation_loss(lambda *inputs: (torch.zeros(batch.mask.shape),), batch)
+    loss, _ = imitation_loss(lambda *inputs: torch.zeros(batch.mask.shape), batch)
     assert loss == pytest.approx(choices[choices > 0].log().mean())  # of an even guess among free nodes
 
 

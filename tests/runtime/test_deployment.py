@@ -14,6 +14,7 @@ from schedlab.edge.rl.episodes import OVER, Episodes
 from schedlab.edge.setup import new_state
 from schedlab.learn.eager import eager_masters
 from schedlab.runtime.model_folder import read_card
+from schedlab.runtime.network import open_network
 from schedlab.runtime.placement import masters
 from schedlab.workload.table import Workload
 
@@ -47,9 +48,8 @@ print(len(schedule), "onnxruntime" in sys.modules, "torch" in sys.modules)"""
 def test_a_deployed_master_scores_as_the_eager_one_from_its_first_decision(policy):
     folder = SAMPLES / policy
     episodes = Episodes([new_state(Workload(tiny.workload(1, 20)), tiny.PLATFORM)], tiny.PLATFORM)
-    [deployed], [eager] = (
-        make(folder, read_card(folder), episodes.buffers) for make in (masters, eager_masters)
-    )
+    [deployed] = masters(open_network(folder), read_card(folder), episodes.buffers)
+    [eager] = eager_masters(folder, episodes.buffers, tiny.network(policy))
     for _ in range(20):
         eager()
         expected, episodes.buffers.scores[:] = episodes.buffers.scores.copy(), np.nan
@@ -86,8 +86,8 @@ def test_dos_plus_takes_any_platform():
 
 
 def test_a_newer_format_is_refused(model):
-    (model / "model.json").write_text(json.dumps({"format_version": 2, "unheard_of": 1}))
-    with pytest.raises(InputError, match="version 2"):
+    (model / "model.json").write_text(json.dumps({"format_version": 3, "unheard_of": 1}))
+    with pytest.raises(InputError, match="version 3"):
         simulate(tiny.workload(1), model, tiny.PLATFORM)
 
 
@@ -102,4 +102,4 @@ def test_pickled_weights_are_not_loaded(model):
     np.savez(model / "weights.npz", taps=np.array([{}], object))
     episodes = Episodes([new_state(Workload(tiny.workload(1)), tiny.PLATFORM)], tiny.PLATFORM)
     with pytest.raises(ValueError, match="allow_pickle=False"):
-        eager_masters(model, read_card(model), episodes.buffers)
+        eager_masters(model, episodes.buffers, tiny.network("udc"))

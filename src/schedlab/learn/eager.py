@@ -8,30 +8,22 @@ from torch import nn
 
 from schedlab.edge.rl.episodes import Buffers
 from schedlab.learn.export import load_weights
-from schedlab.learn.networks.dt import DecisionTransformer
 from schedlab.learn.networks.expert import actor_critic
-from schedlab.learn.networks.sequence import SequenceModel
-from schedlab.learn.networks.udc import Udc
-from schedlab.learn.settings import DtSettings, ModelSettings, UdcSettings
-from schedlab.runtime.model_folder import Card
+from schedlab.learn.settings import ModelSettings
+from schedlab.learn.student import Network
+from schedlab.runtime.model_folder import Card, read_card
 
 
-def eager_masters(folder: Path, card: Card, buffers: Buffers) -> list[Callable[[], None]]:
-    """The counterpart of `runtime.placement.masters`, and it gives the same scores."""
+def eager_masters(folder: Path, buffers: Buffers, network: Network | None = None) -> list[Callable[[], None]]:
+    """The counterpart of `runtime.placement.masters`, with the same scores. A student needs its `network`."""
+    card = read_card(folder)
     torch.set_num_threads(1)  # as deployed
-    if card.policy == "ac":
+    if network is None:
         expert = actor_critic(card.platform, card.settings["expert"]["width"])
         load_weights(expert, folder)
         return [_actor(actor.eval(), buffers) for actor in expert["actors"].actors]  # type: ignore[union-attr]
-    model, sizes = (
-        ModelSettings(**card.settings["model"]),
-        (buffers.observation.shape[1], buffers.scores.shape[1]),
-    )
-    student: SequenceModel
-    if card.policy == "dt":
-        student = DecisionTransformer(*sizes, model, DtSettings(**card.settings["architecture"]))
-    else:
-        student = Udc(*sizes, model, UdcSettings(**card.settings["architecture"]))
+    model = ModelSettings(**card.settings["model"])
+    student = network(buffers.observation.shape[1], buffers.scores.shape[1], model)
     load_weights(student, folder)
     return [_student(student.eval(), card, model.context, buffers) for _ in range(card.platform.clusters)]
 
@@ -46,7 +38,7 @@ def _actor(actor: nn.Module, buffers: Buffers) -> Callable[[], None]:
     return decide
 
 
-def _student(student: SequenceModel, card: Card, context: int, buffers: Buffers) -> Callable[[], None]:
+def _student(student: nn.Module, card: Card, context: int, buffers: Buffers) -> Callable[[], None]:
     returns = torch.full((1, context, 1), card.return_to_go)
     observations = torch.zeros(1, context, buffers.observation.shape[1])
     actions = torch.full((1, context), buffers.scores.shape[1])
@@ -59,6 +51,6 @@ def _student(student: SequenceModel, card: Card, context: int, buffers: Buffers)
     def decide() -> None:
         for history, newest in histories:
             history[:-1], history[-1:] = history[1:], newest
-        buffers.scores[:] = student(returns, observations, actions)[0][:, -1].numpy()
+        buffers.scores[:] = student(returns, observations, actions)[:, -1].numpy()
 
     return decide

@@ -1,8 +1,9 @@
 """The settings of training. The papers publish none of these values; all are chosen."""
 
-from typing import Annotated
+from pkgutil import resolve_name
+from typing import Annotated, Any, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, create_model
 
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
@@ -52,7 +53,7 @@ class TrajectorySettings(Episodic):
 
 
 class ModelSettings(Settings):
-    """Shared by UDC and the Decision Transformer, which keeps their size, context and training equal."""
+    """Shared by all students, which keeps their size, context and training equal."""
 
     width: PositiveInt = 64
     layers: PositiveInt = 2
@@ -63,25 +64,59 @@ class ModelSettings(Settings):
     validation: Validation = Validation(episodes=2)
 
 
-class UdcSettings(Settings):
-    kernel: Annotated[int, Field(ge=2)] = 6
+class Architecture(Settings):
+    """A network's own keys, whose defaults are in `conf/network/`. The class gets them just as written."""
 
-    def check(self, model: ModelSettings) -> None:
+    model_config = ConfigDict(strict=True, coerce_numbers_to_str=False)
+
+    @classmethod
+    def of(cls, name: str, keywords: dict[str, Any]) -> Self:
+        """An error names the key as `name.key`."""
+        named: Any = create_model("Named", __base__=Settings, keywords=(cls, Field(alias=name)))
+        return named.checked({name: keywords}, "settings").keywords
+
+    def check(self, name: str, model: ModelSettings) -> None:
+        """Refuse sizes that cannot go together."""
+
+
+class _Convolution(Architecture):
+    kernel: Annotated[int, Field(ge=2)]
+
+    def check(self, name: str, model: ModelSettings) -> None:
         if (reach := model.layers * (self.kernel - 1) + 1) > model.context:
             raise InputError(
-                f"udc.kernel={self.kernel} in model.layers={model.layers} looks back {reach} steps, "
+                f"{name}.kernel={self.kernel} in model.layers={model.layers} looks back {reach} steps, "
                 f"more than model.context={model.context}"
             )
 
 
-class DtSettings(Settings):
-    heads: PositiveInt = 2
+class _Attention(Architecture):
+    heads: PositiveInt
 
-    def check(self, model: ModelSettings) -> None:
+    def check(self, name: str, model: ModelSettings) -> None:
         if model.width % self.heads:
-            raise InputError(f"model.width={model.width} must be a multiple of dt.heads={self.heads}")
+            raise InputError(f"model.width={model.width} must be a multiple of {name}.heads={self.heads}")
         if model.context <= model.layers:
-            raise InputError(f"model.context={model.context} must be more than model.layers={model.layers}")
+            raise InputError(
+                f"for {name}, model.context={model.context} must be more than model.layers={model.layers}"
+            )
+
+
+_SHIPPED: dict[str, type[Architecture]] = {
+    "schedlab.learn.networks.udc.Udc": _Convolution,
+    "schedlab.learn.networks.dt.DecisionTransformer": _Attention,
+}
+
+
+def check_network(name: str, entry: dict[str, Any], model: ModelSettings) -> None:
+    """Refuse an entry of `conf/network/` that could not be trained. Only a user's class needs torch."""
+    if not isinstance(target := entry.get("_target_"), str):
+        raise InputError(f"{name}._target_: name the network's class, as in `_target_: gru.Gru`")
+    keywords = {key: entry[key] for key in entry if key not in ("_target_", "_partial_", "_convert_")}
+    if target in _SHIPPED:
+        _SHIPPED[target].of(name, keywords).check(name, model)
+    else:  # by name, or every job that reads these settings would count as depending on it
+        resolve_name("schedlab.learn.own_network:try_network")(name, target, keywords, model)
 
 
 class Busy(Episodic):

@@ -16,7 +16,7 @@ from schedlab.edge.rl.episodes import OVER, Episodes, linearize
 from schedlab.edge.rl.reward import Reward
 from schedlab.edge.state import State
 from schedlab.learn.settings import TrajectorySettings
-from schedlab.learn.training.scenarios import Disturbance, World
+from schedlab.learn.training.scenarios import Disturbance, TrainingScenarios
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.network import decider, open_network
@@ -54,7 +54,7 @@ def collect(
     disturb: Disturbance | None = None,
 ) -> None:
     """Run the frozen expert on training scenarios, with ready tasks in `order`, and store what it did."""
-    states = World(table, platform, disturb).training(settings, np.random.default_rng([seed, 5]))
+    states = TrainingScenarios(table, platform, disturb).training(settings, np.random.default_rng([seed, 5]))
     states = [linearize(state, order, seed + index) for index, state in enumerate(states)]
     write_trajectories(record(states, platform, expert, settings.decay), order, path)
 

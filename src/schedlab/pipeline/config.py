@@ -81,8 +81,8 @@ class Config(Settings):
     expert: learning.ExpertSettings = learning.ExpertSettings()
     trajectories: learning.TrajectorySettings = learning.TrajectorySettings()
     model: learning.ModelSettings = learning.ModelSettings()
-    udc: learning.UdcSettings = learning.UdcSettings()
-    dt: learning.DtSettings = learning.DtSettings()
+    udc: dict[str, Any] = Field({"kernel": 6})
+    dt: dict[str, Any] = Field({"heads": 2})
     dos_plus: learning.DosPlusSettings = learning.DosPlusSettings()
     latency: LatencySettings = LatencySettings()
     robustness: RobustnessStudy | None = None
@@ -99,10 +99,14 @@ class Config(Settings):
     def _commas(cls, names: Any) -> Any:
         return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
 
+    def entry(self, network: str) -> dict[str, Any]:
+        target = {"udc": "udc.Udc", "dt": "dt.DecisionTransformer"}[network]
+        return {"_target_": f"schedlab.learn.networks.{target}"} | getattr(self, network)
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        self.udc.check(self.model)
-        self.dt.check(self.model)
+        for name in ("udc", "dt"):
+            learning.check_network(name, self.entry(name), self.model)
         if len(set(self.seeds)) < len(self.seeds):
             raise InputError(f"seeds: one is repeated in {list(self.seeds)}")
         if self.name == "raw":

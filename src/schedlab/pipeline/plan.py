@@ -110,7 +110,7 @@ class Plan:
                 yield self._job("collect", order, seed, platform=platform, trajectories=config.trajectories)
             for name in self.students:
                 network, key, _ = STUDENTS[name]
-                settings = {"network": network, "model": config.model, key: getattr(config, key)}
+                settings: dict[str, Any] = {"network": config.entry(key), "model": config.model}
                 yield self._job("train_student", name, seed, [network], platform=platform, **settings)
             if "dos_plus" in self.learned:
                 yield self._job(
@@ -131,6 +131,7 @@ class Plan:
             latency=config.latency,
             heuristics=timed,
             models=self.learned,
+            networks={name: config.entry(STUDENTS[name].settings) for name in self.students},
             scenario_seed=config.seeds[0],
             **study,
         )
@@ -142,7 +143,11 @@ class Plan:
             for entrant in self.edge.values():
                 yield self._simulation("disturb", entrant, seed, **study)
             for name in self.tuned:
-                yield self._job("finetune", f"{name}_finetuned", seed, finetune=config.finetune, **study)
+                tuning = {
+                    "finetune": config.finetune,
+                    "network": config.entry(name) if name in STUDENTS else None,
+                }
+                yield self._job("finetune", f"{name}_finetuned", seed, **study | tuning)
 
     def _results(self) -> Iterator[Job]:
         config = self.config

@@ -16,7 +16,7 @@ class DosPlus(Dispatcher):
     folder: Path
 
     def dispatch(self, state: State, seed: int) -> None:
-        read_card(self.folder, ("dos_plus",))
+        read_card(self.folder)  # refuses a newer format
         # A task's terms depend on its own workflow alone, so one call can serve every arrival.
-        terms, shared = open_network(self.folder).run(None, {"features": task_features(state)})
+        terms, shared = open_network(self.folder, "terms").run(None, {"features": task_features(state)})
         dispatch_by_price(state, terms, shared[0])

@@ -9,9 +9,14 @@ from schedlab.base.files import check_version
 from schedlab.base.settings import Settings
 from schedlab.platforms.continuum import Continuum
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD, NETWORK = "model.json", "model.onnx"
 WEIGHTS, CURVE = "weights.npz", "curve.csv"  # for further training and the report; scheduling needs neither
+
+
+class Student(Settings):
+    name: str  # that it was trained under, which makes it a known policy though it is not built in
+    network: str  # its class. This is for people to read, and is never imported.
 
 
 class Card(Settings):
@@ -23,6 +28,7 @@ class Card(Settings):
     settings: dict[str, Any]  # of its network and its training
     parameters: int
     validation_makespan: float  # relative to that of `greedy`; for `dos_plus`, of `least_work`
+    student: Student | None = None  # since format 2
     order: str = "arrival"
     return_to_go: float = 0.0  # the constant that a sequence model is conditioned on
     blank_steps: int = 0  # that a sequence model sees before a master's first decision
@@ -31,15 +37,11 @@ class Card(Settings):
         (folder / CARD).write_text(self.model_dump_json(indent=1))
 
 
-def read_card(folder: Path, expected: tuple[str, ...] = ()) -> Card:
-    """Of any policy, or of one of those `expected`."""
+def read_card(folder: Path) -> Card:
     try:
         values = json.loads((folder / CARD).read_bytes())
         version = int(values["format_version"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{folder} is not a model folder: {CARD} cannot be read ({error})") from None
     check_version(folder, version, FORMAT_VERSION)
-    card = Card.checked(values, folder / CARD)
-    if expected and card.policy not in expected:
-        raise InputError(f"{folder} holds a model of {card.policy}, not of {' or '.join(expected)}")
-    return card
+    return Card.checked(values, folder / CARD)

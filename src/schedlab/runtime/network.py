@@ -11,15 +11,22 @@ from schedlab.base.errors import InputError
 from schedlab.runtime.model_folder import NETWORK
 
 
-def open_network(folder: Path) -> onnxruntime.InferenceSession:
+def load_network(onnx: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # one decision is too small to share
+    options.log_severity_level = 4  # errors are raised, and need not be printed too
+    return onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+
+
+def open_network(folder: Path, output: str = "logits") -> onnxruntime.InferenceSession:
+    """The network of a model folder, which must be of the kind that computes `output`."""
     try:
-        return onnxruntime.InferenceSession(
-            (folder / NETWORK).read_bytes(), options, ["CPUExecutionProvider"]
-        )
+        network = load_network((folder / NETWORK).read_bytes())
     except Exception as error:  # onnxruntime's errors have no common base
         raise InputError(f"{folder / NETWORK} cannot be loaded: {error}") from None
+    if network.get_outputs()[0].name != output:
+        raise InputError(f"{folder} holds another policy's model: its {NETWORK} computes no {output}")
+    return network
 
 
 def decider(network: onnxruntime.InferenceSession, arrays: Mapping[str, np.ndarray]) -> Callable[[], None]:

@@ -1,4 +1,4 @@
-"""The paper's learned policies, deployed: a master per cluster takes the masked argmax of a network."""
+"""The expert or any student, deployed: a master per cluster takes the masked argmax of a network."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from onnxruntime import InferenceSession
 
 from schedlab.base.errors import InputError
 from schedlab.edge.rl.episodes import OVER, Buffers, Episodes, linearize
@@ -24,14 +25,14 @@ class LearnedPlacement(Scheduler):
     changed_platform: bool = False  # accept other speeds, sizes and delays, though not other nodes
 
     def schedule(self, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:
-        card = read_card(self.folder, ("ac", "dt", "udc", "udc_random"))
+        card, network = read_card(self.folder), open_network(self.folder)
         if not self.takes(platform):
             raise InputError(
                 f"the {card.policy} model in {self.folder} was not trained for this platform. Train one with "
                 "`schedlab run --config platform=FILE trace_file=TRACE`."
             )
         state = linearize(new_state(workload, platform, seed), card.order, seed)
-        dispatch(state, platform, self.folder, card)
+        dispatch(state, platform, network, card)
         return finished_schedule(workload, state)
 
     def takes(self, platform: Continuum) -> bool:
@@ -42,9 +43,9 @@ class LearnedPlacement(Scheduler):
         return trained_on.model_dump(exclude=untidy) == platform.model_dump(exclude=untidy)
 
 
-def dispatch(state: State, platform: Continuum, folder: Path, card: Card) -> None:
+def dispatch(state: State, platform: Continuum, network: InferenceSession, card: Card) -> None:
     episodes = Episodes([state], platform)
-    decide, cluster = masters(folder, card, episodes.buffers), episodes.buffers.cluster.data
+    decide, cluster = masters(network, card, episodes.buffers), episodes.buffers.cluster.data
     while cluster[0] != OVER:
         decide[cluster[0]]()
         episodes.step()
@@ -55,9 +56,8 @@ def same_layout(one: Continuum, other: Continuum) -> bool:
     return np.array_equal(one.sites, other.sites) and one.services == other.services
 
 
-def masters(folder: Path, card: Card, buffers: Buffers) -> list[Callable[[], None]]:
+def masters(network: InferenceSession, card: Card, buffers: Buffers) -> list[Callable[[], None]]:
     """For each cluster, a call that turns the observation in `buffers` into scores, with its own history."""
-    network = open_network(folder)
     arrays = {
         "return_to_go": np.array([[card.return_to_go]], np.float32),
         "observation": buffers.observation,

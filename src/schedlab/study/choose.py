@@ -11,7 +11,7 @@ from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy
 from schedlab.base.settings import read_yaml
 from schedlab.policies import ABLATIONS, ALIASES, BATCH, EDGE, LEARNED
-from schedlab.runtime.model_folder import read_card
+from schedlab.runtime.model_folder import CARD, read_card
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.python_policy import PythonPolicy, load_class
 
@@ -51,7 +51,7 @@ def choose(
         kind = load_class(text)
         return Candidate(kind.__name__, PythonPolicy(source=kind), None)
     if path.is_dir():
-        name = read_card(path).policy
+        name = _policy_in(path)
         label = f"{path.parent.name}-{path.name}" if path.name.startswith("seed=") else path.resolve().name
         return _built_in(label, name, {"folder": path}, models)
     if path.suffix in (".yaml", ".yml"):
@@ -65,6 +65,15 @@ def choose(
         f"there is no policy {text!r}.{guesses} Give a YAML file, a model's folder, my_file.py:MyPolicy, "
         f"or one of {', '.join(BUILT_IN)}."
     )
+
+
+def _policy_in(folder: Path) -> str:
+    card = read_card(folder)
+    if card.policy in LEARNED:
+        return card.policy
+    if card.student and card.student.name == card.policy:
+        return "ac"
+    raise InputError(f"{folder / CARD}: there is no learned policy {card.policy!r}")
 
 
 def _own_settings(name: str, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,15 +9,17 @@ import pandas as pd
 from schedlab.edge.rl.episodes import Episodes
 from schedlab.edge.setup import new_state
 from schedlab.learn.eager import eager_masters
+from schedlab.learn.student import Network
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.dos_plus import DosPlus
 from schedlab.runtime.model_folder import read_card
+from schedlab.runtime.network import open_network
 from schedlab.runtime.placement import masters
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.dos import DosStudy, LatencySettings, benches
 from schedlab.study.edge_bench import EdgeBench
 
-METHODS = {"eager": eager_masters, "deployed": masters}
+METHODS = ("eager", "deployed")
 
 
 def measure_latency(
@@ -28,10 +30,11 @@ def measure_latency(
     study: DosStudy,
     settings: LatencySettings,
     seed: int,
+    networks: dict[str, Network],
 ) -> pd.DataFrame:
-    """A row per policy, method and scale, on one CPU thread.
+    """A row per policy, method and scale, on one CPU thread. `networks` has the class of each student.
 
-    The paper's models are timed a decision at a time, without the simulator, halfway through each scenario.
+    The expert and students are timed a decision at a time, without the simulator, halfway through a scenario.
     A compiled policy has no call of its own to time, so it gets a whole run's time per task.
     """
     stepped = {name: folder for name, folder in models.items() if read_card(folder).policy != "dos_plus"}
@@ -40,7 +43,7 @@ def measure_latency(
         (facts, bench) for facts, bench in benches(table, platform, study, seed) if facts["table"] == "edge"
     ]
     timers = [
-        _Timer({"policy": name, "method": method}, folder, bench)
+        _Timer({"policy": name, "method": method}, folder, networks.get(name), bench)
         for _, bench in scales
         for name, folder in stepped.items()
         for method in METHODS
@@ -56,12 +59,17 @@ def measure_latency(
 
 
 class _Timer:
-    def __init__(self, names: dict[str, str], folder: Path, bench: EdgeBench) -> None:
+    def __init__(
+        self, names: dict[str, str], folder: Path, network: Network | None, bench: EdgeBench
+    ) -> None:
         self.names, self.times = names | {"workflows": len(bench.workload.arrival)}, list[int]()
         self.episodes = Episodes([new_state(bench.workload, bench.platform, bench.seed)], bench.platform)
         for _ in range(len(bench.workload) // 2):  # on the first node with room, to fill the platform
             self.episodes.step()
-        self.masters = METHODS[names["method"]](folder, read_card(folder), self.episodes.buffers)
+        if names["method"] == "eager":
+            self.masters = eager_masters(folder, self.episodes.buffers, network)
+        else:
+            self.masters = masters(open_network(folder), read_card(folder), self.episodes.buffers)
 
     def time(self, decisions: int) -> None:
         for decision in range(-3, decisions):  # the first few bring the model back into the processor's cache

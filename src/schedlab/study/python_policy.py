@@ -3,13 +3,12 @@
 import importlib.util
 import inspect
 import sys
-import traceback
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from schedlab.base.errors import InputError
+from schedlab.base.errors import InputError, describe
 from schedlab.base.hooks import Policy, overrides
 from schedlab.platforms.pools import Pools
 from schedlab.schedule.scheduler import Scheduler
@@ -37,7 +36,7 @@ class PythonPolicy(Scheduler):
         except InputError as error:
             raise InputError(f"policy {kind.__name__}: {error}") from None
         except Exception as error:
-            raise InputError(f"policy {kind.__name__}: {_describe(error)}") from error
+            raise InputError(f"policy {kind.__name__}: {describe(error)}") from error
 
 
 def load_class(source: str) -> type[Policy]:
@@ -51,21 +50,8 @@ def load_class(source: str) -> type[Policy]:
         # Not through the loader, whose bytecode cache misses an edit made within the second.
         exec(compile(Path(file).read_bytes(), file, "exec"), module.__dict__)
     except Exception as error:
-        raise InputError(f"policy {source}: {_describe(error)}") from error
+        raise InputError(f"policy {source}: {describe(error)}") from error
     found = getattr(module, name, None)
     if not (inspect.isclass(found) and issubclass(found, Policy)):
         raise InputError(f"policy {source}: {file} has no subclass of schedlab.Policy named {name}")
     return found
-
-
-def _describe(error: Exception) -> str:
-    """The error, with the user's line that led to it and the task in hand."""
-    where = ""
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if not frame.f_globals["__name__"].startswith("schedlab."):
-            task = getattr(frame.f_locals.get("task"), "id", None)
-            where = f" at {frame.f_code.co_filename}, line {line}" + (
-                f", on task {task}" if task is not None else ""
-            )
-            break
-    return f"{type(error).__name__}: {error}{where}"

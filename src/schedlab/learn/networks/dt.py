@@ -5,15 +5,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from schedlab.learn.networks.sequence import SequenceModel, feed_forward, residual_out
-from schedlab.learn.settings import DtSettings, ModelSettings
+from schedlab.learn.settings import ModelSettings
 
 
 class DecisionTransformer(SequenceModel):
-    def __init__(self, features: int, actions: int, model: ModelSettings, architecture: DtSettings) -> None:
-        super().__init__(features, actions, model, architecture)
+    def __init__(self, features: int, actions: int, model: ModelSettings, heads: int) -> None:
+        super().__init__(features, actions, model)
         self.blocks = nn.ModuleList(
-            BandedAttention(model, architecture.heads, last=layer == model.layers - 1)
-            for layer in range(model.layers)
+            BandedAttention(model, heads, last=layer == model.layers - 1) for layer in range(model.layers)
         )
 
     def tokenize(self, triplets: Tensor) -> Tensor:

@@ -1,7 +1,5 @@
 """What UDC and the Decision Transformer share: their inputs, their feed-forward layer and their cache."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -17,9 +15,8 @@ class SequenceModel(nn.Module):
 
     blocks: nn.ModuleList
 
-    def __init__(self, features: int, actions: int, model: ModelSettings, architecture: Any) -> None:
+    def __init__(self, features: int, actions: int, model: ModelSettings) -> None:
         super().__init__()
-        architecture.check(model)
         self.embed_return = nn.Linear(1, model.width)
         self.embed_state = nn.Linear(features, model.width)
         self.embed_action = nn.Embedding(actions + 1, model.width)  # the last is a blocked step, or none yet
@@ -31,10 +28,14 @@ class SequenceModel(nn.Module):
         """[batch, steps, 3, width] to [batch, tokens, width]; for one step, [3, width] to [tokens, width]."""
         raise NotImplementedError
 
-    def forward(
+    def forward(self, return_to_go: Tensor, observation: Tensor, previous_action: Tensor) -> Tensor:
+        """The logits of inputs [batch, steps, ...]."""
+        return self.step(return_to_go, observation, previous_action)[0]
+
+    def step(
         self, return_to_go: Tensor, observation: Tensor, previous_action: Tensor, *caches: Tensor
     ) -> tuple[Tensor, ...]:
-        """Logits of inputs [batch, steps, ...]; or of one step [1, ...] with caches, and then new caches."""
+        """The logits of one step [1, ...], and then the new caches. Without caches, those of windows."""
         embedded = (
             self.embed_action(previous_action),
             self.embed_return(return_to_go),

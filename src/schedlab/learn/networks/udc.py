@@ -5,16 +5,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from schedlab.learn.networks.sequence import SequenceModel, feed_forward, residual_out
-from schedlab.learn.settings import ModelSettings, UdcSettings
+from schedlab.learn.settings import ModelSettings
 
 
 class Udc(SequenceModel):
-    def __init__(self, features: int, actions: int, model: ModelSettings, architecture: UdcSettings) -> None:
-        super().__init__(features, actions, model, architecture)
+    def __init__(self, features: int, actions: int, model: ModelSettings, kernel: int) -> None:
+        super().__init__(features, actions, model)
         self.gate = nn.Linear(model.width, model.width)
-        self.blocks = nn.ModuleList(
-            GatedConvolution(model.width, architecture.kernel) for _ in range(model.layers)
-        )
+        self.blocks = nn.ModuleList(GatedConvolution(model.width, kernel) for _ in range(model.layers))
 
     def tokenize(self, triplets: Tensor) -> Tensor:
         """Triplet-to-unary encoding."""

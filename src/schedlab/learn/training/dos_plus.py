@@ -1,26 +1,20 @@
 """Training `dos_plus` on makespan itself, by an evolution strategy that starts from the plain rule."""
 
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from schedlab.base.files import atomic_write
 from schedlab.edge.dispatching.pricing import dispatch_by_price
 from schedlab.edge.policies import least_work_plus as plain
 from schedlab.edge.policies.least_work import LeastWork
 from schedlab.edge.rl.task_features import FEATURES, task_features
 from schedlab.edge.setup import copy_of
 from schedlab.edge.state import State
-from schedlab.learn.export import count, export, load_weights, save_training
+from schedlab.learn.export import to_onnx
 from schedlab.learn.settings import DosPlusSettings
-from schedlab.learn.training.checkpoint import Checkpoint
-from schedlab.learn.training.scenarios import Disturbance, World, makespans
-from schedlab.platforms.continuum import Continuum
-from schedlab.runtime.model_folder import Card
+from schedlab.learn.training.run import TrainingRun
+from schedlab.learn.training.scenarios import makespans
 
 TAIL_ALLOWED, TAIL_PENALTY = 0.95, 0.5  # the longest makespan counts once it nears that of `least_work`
 VALIDATIONS = 3  # over a whole training
@@ -56,26 +50,15 @@ class Trial:
         return float(spans.mean() / control.mean() + TAIL_PENALTY * excess)
 
 
-def train_dos_plus(
-    table: pd.DataFrame,
-    platform: Continuum,
-    settings: DosPlusSettings,
-    seed: int,
-    folder: Path,
-    checkpoints: Path | None = None,
-    *,
-    start_from: Path | None = None,
-    disturb: Disturbance | None = None,
-) -> None:
+def train_dos_plus(settings: DosPlusSettings, run: TrainingRun) -> None:
     """Write the network that does best on validation scenarios, which may be the one it started from."""
-    world, network, checkpoint = World(table, platform, disturb), Pricer(), Checkpoint(checkpoints)
-    if start_from:
-        load_weights(network, start_from)
+    scenarios, seed, network = run.scenarios, run.seed, Pricer()
+    run.initialize(network)
     rng, regimes = np.random.default_rng([seed, 8]), ((settings.busy, True), (settings.calm, False))
-    training = [[Trial(state, busy) for state in world.training(kind, rng)] for kind, busy in regimes]
+    training = [[Trial(state, busy) for state in scenarios.training(kind, rng)] for kind, busy in regimes]
     few = {"episodes": settings.validation_episodes}
     validation = [
-        [Trial(state, busy) for state in world.validation(kind.model_copy(update=few), seed)]
+        [Trial(state, busy) for state in scenarios.validation(kind.model_copy(update=few), seed)]
         for kind, busy in regimes
     ]
 
@@ -84,7 +67,7 @@ def train_dos_plus(
         means = [np.mean([trial.loss(network) for trial in regime]) for regime in trials]
         return float(np.average(means, weights=(1, settings.calm_weight)))
 
-    if not (progress := checkpoint.load()):
+    if not (progress := run.load_progress()):
         start = parameters_to_vector(network.parameters()).detach()
         score = loss(start, validation)
         curve = [(0, "validation_loss", score)]
@@ -100,21 +83,12 @@ def train_dos_plus(
             progress["curve"].append((done, "validation_loss", score))
             if score < progress["score"]:
                 progress |= {"best": steady, "score": score}
-        checkpoint.save(progress)
+        run.save_progress(progress)
 
     vector_to_parameters(progress["best"], network.parameters())
-    with atomic_write(folder) as draft:
-        export(network, {"features": torch.zeros(1, len(FEATURES))}, ["terms", "shared"], draft, batched=True)
-        save_training(network, progress["curve"], draft)
-        Card(
-            policy="dos_plus",
-            trace=world.label,
-            seed=seed,
-            platform=platform,
-            settings={"dos_plus": settings.model_dump()},
-            parameters=count(network.parameters()),
-            validation_makespan=progress["score"],
-        ).write(draft)
+    onnx = to_onnx(network, {"features": torch.zeros(1, len(FEATURES))}, ["terms", "shared"], batched=True)
+    card = run.card("dos_plus", network, progress["score"], settings={"dos_plus": settings.model_dump()})
+    run.save_model(card, onnx, network, progress["curve"])
 
 
 def _around(mean: Tensor, settings: DosPlusSettings, rng: np.random.Generator) -> Tensor:

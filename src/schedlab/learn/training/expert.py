@@ -1,25 +1,21 @@
 """Training the expert from reward alone, on many simulations at once."""
 
 from copy import deepcopy
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from schedlab.base.files import atomic_write
 from schedlab.edge.rl.episodes import OVER, Episodes
 from schedlab.edge.rl.observation import observation_size
 from schedlab.edge.rl.reward import Reward
-from schedlab.learn.export import count, export, load_weights, save_training
+from schedlab.learn.export import to_onnx
 from schedlab.learn.networks.expert import actor_critic, squash, td_advantage, td_target
 from schedlab.learn.settings import ExpertSettings
-from schedlab.learn.training.checkpoint import Checkpoint
-from schedlab.learn.training.scenarios import Disturbance, World, Yardstick
+from schedlab.learn.training.run import TrainingRun
+from schedlab.learn.training.scenarios import TrainingScenarios, Yardstick
 from schedlab.platforms.continuum import Continuum
-from schedlab.runtime.model_folder import Card
 
 
 class Rollout(NamedTuple):
@@ -33,28 +29,16 @@ class Rollout(NamedTuple):
     reward: Tensor
 
 
-def train_expert(
-    table: pd.DataFrame,
-    platform: Continuum,
-    settings: ExpertSettings,
-    seed: int,
-    folder: Path,
-    checkpoints: Path | None = None,
-    *,
-    start_from: Path | None = None,
-    disturb: Disturbance | None = None,
-) -> None:
+def train_expert(settings: ExpertSettings, run: TrainingRun) -> None:
     """Write the model of the round with the best validation makespan. The reward barely sees queueing."""
-    torch.manual_seed(seed)
-    world, features = World(table, platform, disturb), observation_size(platform)
-    expert = actor_critic(platform, settings.width)
+    torch.manual_seed(run.seed)
+    platform, expert = run.platform, actor_critic(run.platform, settings.width)
     actors = expert["actors"]
-    if start_from:
-        load_weights(expert, start_from)
+    run.initialize(expert)
     optimizer = torch.optim.Adam(expert.parameters(), settings.lr, fused=True)
-    yardstick, checkpoint = Yardstick(world.validation(settings.validation, seed)), Checkpoint(checkpoints)
+    yardstick = Yardstick(run.scenarios.validation(settings.validation, run.seed))
 
-    if progress := checkpoint.load():
+    if progress := run.load_progress():
         expert.load_state_dict(progress["weights"])
         optimizer.load_state_dict(progress["optimizer"])
     else:
@@ -62,9 +46,8 @@ def train_expert(
         curve = [(0, "validation_makespan", score)]
         progress = {"rounds": 0, "curve": curve, "score": score, "best": deepcopy(expert.state_dict())}
     for number in range(progress["rounds"], settings.rounds):
-        reward = _train_round(
-            expert, optimizer, world, settings, number, np.random.default_rng([seed, 4, number])
-        )
+        rng = np.random.default_rng([run.seed, 4, number])
+        reward = _train_round(expert, optimizer, run.scenarios, settings, number, rng)
         score, step = _validate(actors, platform, yardstick), (number + 1) * settings.updates
         progress["curve"] += [(step, "reward", reward), (step, "validation_makespan", score)]
         if score <= progress["score"]:
@@ -74,41 +57,34 @@ def train_expert(
             "weights": expert.state_dict(),
             "optimizer": optimizer.state_dict(),
         }
-        checkpoint.save(progress)
+        run.save_progress(progress)
 
     expert.load_state_dict(progress["best"])
-    with atomic_write(folder) as draft:
-        export(actors, {"observation": torch.zeros(1, features)}, ["logits"], draft, batched=True)
-        save_training(expert, progress["curve"], draft)
-        Card(
-            policy="ac",
-            trace=world.label,
-            seed=seed,
-            platform=platform,
-            settings={"expert": settings.model_dump()},
-            parameters=count(actors.parameters()),
-            validation_makespan=progress["score"],
-        ).write(draft)
+    onnx = to_onnx(
+        actors, {"observation": torch.zeros(1, observation_size(platform))}, ["logits"], batched=True
+    )
+    card = run.card("ac", actors, progress["score"], settings={"expert": settings.model_dump()})
+    run.save_model(card, onnx, expert, progress["curve"])
 
 
 def _train_round(
     expert: nn.ModuleDict,
     optimizer: torch.optim.Optimizer,
-    world: World,
+    scenarios: TrainingScenarios,
     settings: ExpertSettings,
     number: int,
     rng: np.random.Generator,
 ) -> float:
     """Returns the mean reward."""
     reward = Reward(*(getattr(settings, name) for name in Reward._fields))
-    episodes = Episodes(world.training(settings, rng), world.platform, reward)
+    episodes = Episodes(scenarios.training(settings, rng), scenarios.platform, reward)
     views = np.zeros(
-        (settings.episodes, world.platform.clusters, observation_size(world.platform)), np.float32
+        (settings.episodes, scenarios.platform.clusters, observation_size(scenarios.platform)), np.float32
     )
     earned = []
     for update in range(settings.updates):
         if (episodes.buffers.cluster == OVER).all():
-            episodes = Episodes(world.training(settings, rng), world.platform, reward)
+            episodes = Episodes(scenarios.training(settings, rng), scenarios.platform, reward)
         left = 1 - (number * settings.updates + update) / (settings.rounds * settings.updates)
         optimizer.param_groups[0]["lr"] = settings.lr * left
         rollout = _explore(expert["actors"], episodes, views, settings.horizon, rng)

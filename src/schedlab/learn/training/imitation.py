@@ -3,18 +3,17 @@
 import logging
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pytorch_lightning as lightning
 import torch
 from pytorch_lightning.plugins.environments import LightningEnvironment
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from schedlab.base.files import atomic_write
 from schedlab.learn.export import Curve
-from schedlab.learn.networks.sequence import SequenceModel
 from schedlab.learn.settings import ModelSettings
 from schedlab.learn.training.windows import Batch, Windows
 from schedlab.learn.trajectories import Trajectories
@@ -22,9 +21,9 @@ from schedlab.learn.trajectories import Trajectories
 CURVE_POINTS, CHECKPOINTS = 20, 4  # over a whole training
 
 
-def imitation_loss(network: SequenceModel, batch: Batch) -> tuple[Tensor, Tensor]:
+def imitation_loss(network: nn.Module, batch: Batch) -> tuple[Tensor, Tensor]:
     """Cross-entropy with the expert's choice, blocked steps left out; and the masked logits."""
-    logits = network(batch.return_to_go, batch.observation, batch.previous_action)[0]
+    logits = network(batch.return_to_go, batch.observation, batch.previous_action)
     logits, none = logits.float().masked_fill(~batch.mask, -1e9), batch.mask.shape[-1]
     total = functional.cross_entropy(
         logits.flatten(0, 1), batch.action.flatten(), ignore_index=none, reduction="sum"
@@ -32,7 +31,7 @@ def imitation_loss(network: SequenceModel, batch: Batch) -> tuple[Tensor, Tensor
     return total / (batch.action != none).sum().clamp(min=1), logits
 
 
-def optimizer_for(network: SequenceModel, lr: float) -> torch.optim.Optimizer:
+def optimizer_for(network: nn.Module, lr: float) -> torch.optim.Optimizer:
     return torch.optim.AdamW(network.parameters(), lr, betas=(0.9, 0.95), fused=True)
 
 
@@ -40,7 +39,7 @@ class Imitation(lightning.LightningModule):
     """A step's batch and learning rate follow from its number, so a resumed run equals an unbroken one."""
 
     def __init__(
-        self, network: SequenceModel, trajectories: Trajectories, model: ModelSettings, seed: int
+        self, network: nn.Module, trajectories: Trajectories, model: ModelSettings, seed: int
     ) -> None:
         super().__init__()
         self.network, self.trajectories, self.settings, self.seed = network, trajectories, model, seed
@@ -76,26 +75,28 @@ class Imitation(lightning.LightningModule):
         self.curve = checkpoint["curve"]
 
 
+def precision() -> Literal["bf16-mixed", "32-true"]:
+    """A GPU older than Ampere only emulates bfloat16, which torch counts as support unless told not to."""
+    native = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    return "bf16-mixed" if native else "32-true"
+
+
 def imitate(
-    network: SequenceModel,
-    trajectories: Trajectories,
-    model: ModelSettings,
-    seed: int,
-    checkpoints: Path | None,
+    network: nn.Module, trajectories: Trajectories, model: ModelSettings, seed: int, checkpoint: Path | None
 ) -> Curve:
-    """Train on one GPU in mixed precision where there is one. The network ends on the CPU."""
+    """Train on one GPU where there is one. The network ends on the CPU."""
     logging.getLogger("pytorch_lightning").setLevel(logging.ERROR)
     task, gpu = Imitation(network, trajectories, model, seed), torch.cuda.is_available()
-    task.checkpoint = checkpoints / "last.ckpt" if checkpoints else None
+    task.checkpoint = checkpoint
     trainer = lightning.Trainer(
         accelerator="cuda" if gpu else "cpu",
         devices=1,
-        precision="bf16-mixed" if gpu and torch.cuda.is_bf16_supported() else "32-true",
+        precision=precision(),
         max_steps=model.steps,
         plugins=[LightningEnvironment()],  # one process, even inside a Slurm job
         barebones=True,
     )
-    resumed = task.checkpoint if task.checkpoint and task.checkpoint.exists() else None
+    resumed = checkpoint if checkpoint and checkpoint.exists() else None
     with warnings.catch_warnings(action="ignore"):  # about data loaders, of which there are none
         trainer.fit(task, range(model.steps), ckpt_path=resumed, weights_only=True)
     network.cpu()

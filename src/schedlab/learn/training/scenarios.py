@@ -18,7 +18,7 @@ from schedlab.workload.table import Workload
 Disturbance = Callable[[pd.DataFrame, int], pd.DataFrame]  # of a scenario, with a seed
 
 
-class World:
+class TrainingScenarios:
     def __init__(self, table: pd.DataFrame, platform: Continuum, disturb: Disturbance | None = None) -> None:
         workload = workload_on(table, platform)
         self.platform, self.label, self._disturb = platform, workload.origin.label, disturb

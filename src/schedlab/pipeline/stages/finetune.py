@@ -1,5 +1,7 @@
 """Train a model a little further in each changed world, and judge it there."""
 
+from hydra.utils import instantiate
+
 from schedlab.base.files import atomic_write
 from schedlab.learn.settings import FinetuneSettings
 from schedlab.pipeline.gpu import own_gpu
@@ -10,7 +12,7 @@ from schedlab.study.robustness import RobustnessStudy
 
 
 def run(job: Job) -> Metrics:
-    policy = str(job.policy).removesuffix("_finetuned")
+    network = instantiate(job.settings["network"], _partial_=True)
     expert = job.input("expert") if job.inputs["expert"] else None
     study, settings = (
         RobustnessStudy(**job.settings["robustness"]),
@@ -18,5 +20,5 @@ def run(job: Job) -> Metrics:
     )
     with own_gpu(), atomic_write(job.output("models")) as draft:
         draft.mkdir()
-        rows = finetune(policy, job.input("model"), expert, *world(job), study, settings, job.seed, draft)
+        rows = finetune(network, job.input("model"), expert, *world(job), study, settings, job.seed, draft)
     return write_rows(job, rows, "{change} at load {load:g}", "mean_makespan")

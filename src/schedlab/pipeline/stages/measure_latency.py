@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from hydra.utils import instantiate
+
 from schedlab.pipeline.job import Job, Metrics, build_scheduler
 from schedlab.pipeline.stages.files import world, write_rows
 from schedlab.study.dos import DosStudy, LatencySettings
@@ -17,5 +19,6 @@ def run(job: Job) -> Metrics:
         DosStudy(**settings["edge_study"]),
         LatencySettings(**settings["latency"]),
         settings["scenario_seed"],
+        {name: instantiate(entry, _partial_=True) for name, entry in settings["networks"].items()},
     )
     return write_rows(job, rows, "{policy} {method} {workflows}", "p50_us")

@@ -1,9 +1,10 @@
 """Distil the expert's trajectories into UDC or the Decision Transformer."""
 
-from pkgutil import resolve_name
+from hydra.utils import instantiate
 
-from schedlab.learn.settings import DtSettings, ModelSettings, UdcSettings
+from schedlab.learn.settings import ModelSettings
 from schedlab.learn.training.distill import distill
+from schedlab.learn.training.run import TrainingRun
 from schedlab.pipeline.gpu import own_gpu
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import model_metrics, world
@@ -11,16 +12,8 @@ from schedlab.pipeline.stages.files import model_metrics, world
 
 def run(job: Job) -> Metrics:
     settings, folder = job.settings, job.output("model")
-    architecture = UdcSettings(**settings["udc"]) if "udc" in settings else DtSettings(**settings["dt"])
-    student = resolve_name(settings["network"]), architecture, ModelSettings(**settings["model"])
+    network, model = instantiate(settings["network"], _partial_=True), ModelSettings(**settings["model"])
     with own_gpu():
-        distill(
-            *student,
-            job.input("trajectories"),
-            *world(job),
-            str(job.policy),
-            job.seed,
-            folder,
-            job.checkpoints,
-        )
+        training = TrainingRun(*world(job), job.seed, folder, job.checkpoints)
+        distill(network, model, job.input("trajectories"), str(job.policy), training)
     return model_metrics(folder)

@@ -1,0 +1,2 @@
+_target_: gru.Gru
+dropout: 0.0
