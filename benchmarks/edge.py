@@ -10,8 +10,8 @@ from benchmarks import simpy_continuum
 from benchmarks.timing import Work, by_turns, require_same, row
 from benchmarks.workloads import DEFAULT, scenario, trace
 from schedlab.base.hooks import overrides
+from schedlab.study.benches.edge import EdgeBench
 from schedlab.study.choose import choose
-from schedlab.study.edge_bench import EdgeBench
 from schedlab.study.python_policy import load_class
 from schedlab.workload.table import Workload
 

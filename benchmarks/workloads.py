@@ -8,7 +8,7 @@ import pandas as pd
 
 import schedlab
 from schedlab.platforms.files import load_platform
-from schedlab.study.edge_bench import EdgeBench
+from schedlab.study.benches.edge import EdgeBench
 from schedlab.workload.scenario import EVALUATION, Trace
 from schedlab.workload.synthetic.trace import write_synthetic_trace
 from schedlab.workload.table import Workload, list_column

@@ -9,9 +9,11 @@ import pytest
 from schedlab.platforms.files import load_platform
 from schedlab.report.claims.judge import claims
 from schedlab.report.results import StudyResults
-from schedlab.study import dos, prioris, robustness
+from schedlab.study import prioris
 from schedlab.study.choose import choose
 from schedlab.study.compare import Scenarios, run_comparison
+from schedlab.study.dos import robustness
+from schedlab.study.dos import scales as dos
 from schedlab.workload.hpc_jobs import HpcJobs, generate
 from schedlab.workload.origin import Origin
 from schedlab.workload.readers.formats import read

@@ -4,7 +4,7 @@ from edge_cases import processors, tasks
 
 from schedlab import InputError, compare
 from schedlab.study.choose import choose
-from schedlab.study.dos import DosStudy, benches
+from schedlab.study.dos.scales import DosStudy, benches
 
 
 def test_metrics_of_a_hand_worked_case():

@@ -11,7 +11,7 @@ from schedlab.report.comparison import comparison_page, write_comparison
 from schedlab.report.folder import adding_to
 from schedlab.report.page import section
 from schedlab.report.sections.compared import BASELINE
-from schedlab.study.batch_bench import BatchBench
+from schedlab.study.benches.batch import BatchBench
 from schedlab.study.choose import Candidate
 from schedlab.study.compare import Scenarios, run_comparison
 from schedlab.study.tune import tune

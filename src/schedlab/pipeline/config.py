@@ -13,9 +13,9 @@ from schedlab.learn import settings as learning
 from schedlab.pipeline.overrides import parse, split, take_policy_settings
 from schedlab.pipeline.project import PROJECT
 from schedlab.policies import EDGE, LEARNED
-from schedlab.study.dos import DosStudy, LatencySettings
+from schedlab.study.dos.robustness import RobustnessStudy
+from schedlab.study.dos.scales import DosStudy, LatencySettings
 from schedlab.study.prioris import POLICIES, PriorisStudy
-from schedlab.study.robustness import RobustnessStudy
 from schedlab.workload.hpc_jobs import HpcJobs
 
 CONF = PROJECT / "conf"

@@ -11,7 +11,7 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, conlist
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
 from schedlab.schedule.scheduler import Scheduler
-from schedlab.study.bench import Bench
+from schedlab.study.benches.bench import Bench
 from schedlab.study.choose import DEFAULT_MODELS, choose
 from schedlab.study.simulate import bench_for
 from schedlab.workload.scenario import EVALUATION

@@ -10,13 +10,16 @@ import pandas as pd
 from schedlab.base.errors import InputError
 from schedlab.platforms.files import load_platform, machine_size
 from schedlab.platforms.pools import Pools
-from schedlab.study.bench import Bench
+from schedlab.study.benches.bench import Bench
 from schedlab.study.choose import Candidate, choose
 from schedlab.workload.origin import Origin
 from schedlab.workload.parsing.columns import with_known_names
 from schedlab.workload.readers.formats import read
 
-_BENCHES = {"batch": "schedlab.study.batch_bench:BatchBench", "edge": "schedlab.study.edge_bench:EdgeBench"}
+_BENCHES = {
+    "batch": "schedlab.study.benches.batch:BatchBench",
+    "edge": "schedlab.study.benches.edge:EdgeBench",
+}
 
 
 def simulate(

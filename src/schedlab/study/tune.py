@@ -14,7 +14,7 @@ from schedlab.batch.policies.multifactor import Multifactor
 from schedlab.batch.search_spaces import SPACES
 from schedlab.platforms.pools import Pools
 from schedlab.schedule.scheduler import Scheduler
-from schedlab.study.batch_bench import BatchBench
+from schedlab.study.benches.batch import BatchBench
 from schedlab.study.choose import choose
 from schedlab.workload.scenario import EVALUATION, part
 from schedlab.workload.table import Workload

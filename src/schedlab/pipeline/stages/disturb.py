@@ -2,7 +2,7 @@
 
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import world, write_rows
-from schedlab.study.robustness import RobustnessStudy, evaluate
+from schedlab.study.dos.robustness import RobustnessStudy, evaluate
 
 
 def run(job: Job) -> Metrics:

@@ -7,8 +7,8 @@ from schedlab.learn.settings import FinetuneSettings
 from schedlab.pipeline.gpu import own_gpu
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import world, write_rows
-from schedlab.study.finetune import finetune
-from schedlab.study.robustness import RobustnessStudy
+from schedlab.study.dos.finetune import finetune
+from schedlab.study.dos.robustness import RobustnessStudy
 
 
 def run(job: Job) -> Metrics:

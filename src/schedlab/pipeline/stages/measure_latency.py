@@ -6,8 +6,8 @@ from hydra.utils import instantiate
 
 from schedlab.pipeline.job import Job, Metrics, build_scheduler
 from schedlab.pipeline.stages.files import world, write_rows
-from schedlab.study.dos import DosStudy, LatencySettings
-from schedlab.study.latency import measure_latency
+from schedlab.study.dos.latency import measure_latency
+from schedlab.study.dos.scales import DosStudy, LatencySettings
 
 
 def run(job: Job) -> Metrics:

@@ -2,7 +2,7 @@
 
 from schedlab.pipeline.job import Job, Metrics
 from schedlab.pipeline.stages.files import world, write_rows
-from schedlab.study.dos import DosStudy, evaluate
+from schedlab.study.dos.scales import DosStudy, evaluate
 
 
 def run(job: Job) -> Metrics:

@@ -9,10 +9,10 @@ from schedlab.pipeline.stages.files import read_csv, world
 from schedlab.report.results import StudyResults
 from schedlab.report.study import write_study_report
 from schedlab.runtime.model_folder import CURVE, read_card
-from schedlab.study.batch_bench import BatchBench
+from schedlab.study.benches.batch import BatchBench
+from schedlab.study.benches.edge import EdgeBench
 from schedlab.study.choose import Candidate
 from schedlab.study.compare import Comparison, Scenarios, run_comparison
-from schedlab.study.edge_bench import EdgeBench
 from schedlab.workload.store import read_parquet
 
 

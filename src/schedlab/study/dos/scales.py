@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from schedlab.base.settings import Settings
 from schedlab.platforms.continuum import Continuum
 from schedlab.schedule.scheduler import Scheduler
-from schedlab.study.edge_bench import EdgeBench
+from schedlab.study.benches.edge import EdgeBench
 from schedlab.workload.scenario import EVALUATION
 from schedlab.workload.table import Workload
 

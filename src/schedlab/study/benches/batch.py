@@ -10,7 +10,7 @@ from schedlab.batch.prepare import prepare
 from schedlab.platforms.files import load_platform
 from schedlab.platforms.pools import Pools, pools_for
 from schedlab.schedule.validate_batch import validate
-from schedlab.study.bench import Bench
+from schedlab.study.benches.bench import Bench
 from schedlab.workload.scenario import Trace, part, with_services
 from schedlab.workload.table import Workload
 

@@ -10,7 +10,7 @@ from schedlab.edge.metrics import lower_bound, metrics
 from schedlab.edge.scenarios import trace_on, workload_on
 from schedlab.platforms.files import continuum_for
 from schedlab.schedule.validate_edge import validate
-from schedlab.study.bench import Bench
+from schedlab.study.benches.bench import Bench
 from schedlab.workload.origin import Origin
 from schedlab.workload.scenario import Trace
 

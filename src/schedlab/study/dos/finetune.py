@@ -26,7 +26,7 @@ from schedlab.runtime.dos_plus import DosPlus
 from schedlab.runtime.model_folder import Card, read_card
 from schedlab.runtime.placement import LearnedPlacement, same_layout
 from schedlab.schedule.scheduler import Scheduler
-from schedlab.study.robustness import RobustnessStudy, evaluate
+from schedlab.study.dos.robustness import RobustnessStudy, evaluate
 
 
 def finetune(

@@ -16,8 +16,8 @@ from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.network import open_network
 from schedlab.runtime.placement import masters
 from schedlab.schedule.scheduler import Scheduler
-from schedlab.study.dos import DosStudy, LatencySettings, benches
-from schedlab.study.edge_bench import EdgeBench
+from schedlab.study.benches.edge import EdgeBench
+from schedlab.study.dos.scales import DosStudy, LatencySettings, benches
 
 METHODS = ("eager", "deployed")
 

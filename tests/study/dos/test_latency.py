@@ -1,8 +1,8 @@
 import tiny_problem as tiny
 
 from schedlab.study.choose import choose
-from schedlab.study.dos import DosStudy, LatencySettings
-from schedlab.study.latency import measure_latency
+from schedlab.study.dos.latency import measure_latency
+from schedlab.study.dos.scales import DosStudy, LatencySettings
 
 
 def test_each_model_is_timed_by_both_methods_at_every_scale(trained):

@@ -11,7 +11,7 @@ from schedlab.base.settings import Settings
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.placement import LearnedPlacement
 from schedlab.schedule.scheduler import Scheduler
-from schedlab.study.edge_bench import EdgeBench
+from schedlab.study.benches.edge import EdgeBench
 from schedlab.workload import disturb
 from schedlab.workload.scenario import EVALUATION
 from schedlab.workload.table import Workload

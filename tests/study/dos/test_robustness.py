@@ -5,8 +5,8 @@ from schedlab.learn.settings import FinetuneSettings
 from schedlab.platforms.files import load_platform
 from schedlab.runtime.model_folder import read_card
 from schedlab.study.choose import choose
-from schedlab.study.finetune import finetune
-from schedlab.study.robustness import RobustnessStudy, evaluate
+from schedlab.study.dos.finetune import finetune
+from schedlab.study.dos.robustness import RobustnessStudy, evaluate
 
 STUDY = RobustnessStudy(workflows=100, loads=[0.05], estimate_sigma=2, slowed_to=0.05)
 

@@ -1,0 +1,1 @@
+"""A workload on a platform, for either simulator."""

@@ -1,0 +1,1 @@
+"""The study of the DOS paper, and of what it leaves out."""
