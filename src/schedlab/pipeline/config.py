@@ -56,6 +56,14 @@ class Example(Settings):
     load: PositiveFloat = 0.95
 
 
+class Udc(Settings):
+    kernel: int = 6
+
+
+class Dt(Settings):
+    heads: int = 2
+
+
 class Config(Settings):
     name: str = Field(pattern=r"^\w[\w.-]*$")  # of the folder under data/, and of the MLflow experiment
     seeds: tuple[NonNegativeInt, ...] = Field((0, 1, 2), min_length=1)
@@ -81,8 +89,8 @@ class Config(Settings):
     expert: learning.ExpertSettings = learning.ExpertSettings()
     trajectories: learning.TrajectorySettings = learning.TrajectorySettings()
     model: learning.ModelSettings = learning.ModelSettings()
-    udc: dict[str, Any] = Field({"kernel": 6})
-    dt: dict[str, Any] = Field({"heads": 2})
+    udc: Udc = Udc()
+    dt: Dt = Dt()
     dos_plus: learning.DosPlusSettings = learning.DosPlusSettings()
     latency: LatencySettings = LatencySettings()
     robustness: RobustnessStudy | None = None
@@ -101,7 +109,7 @@ class Config(Settings):
 
     def entry(self, network: str) -> dict[str, Any]:
         target = {"udc": "udc.Udc", "dt": "dt.DecisionTransformer"}[network]
-        return {"_target_": f"schedlab.learn.networks.{target}"} | getattr(self, network)
+        return {"_target_": f"schedlab.learn.networks.{target}"} | getattr(self, network).model_dump()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

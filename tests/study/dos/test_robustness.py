@@ -44,7 +44,9 @@ def test_only_the_papers_models_refuse_another_number_of_nodes(trained, policy, 
 def test_fine_tuning_recovers_what_a_slowed_node_cost(trained, tmp_path):
     study = STUDY.model_copy(update={"changes": ("nodes_slowed", "nodes_added")})
     world = (tiny.workload(0), tiny.PLATFORM, study, FinetuneSettings(share=1))
-    tuned = finetune("udc", trained / "udc", trained / "ac", *world, 0, tmp_path).set_index("change")
+    tuned = finetune(tiny.network("udc"), trained / "udc", trained / "ac", *world, 0, tmp_path).set_index(
+        "change"
+    )
     before, best = (rows(policy)["mean_makespan"]["nodes_slowed"] for policy in (trained / "udc", "greedy"))
     assert before > best == pytest.approx(tuned["mean_makespan"]["nodes_slowed"])
     assert tuned["refused"].tolist() == [False, True]
