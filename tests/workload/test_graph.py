@@ -22,8 +22,8 @@ def both(edges):
 def test_cycles_and_components_agree_with_networkx(edges):
     ours, theirs = both(edges)
     assert (len(ours.topological) == TASKS) == nx.is_directed_acyclic_graph(theirs)
-    first = {task: min(group) for group in nx.weakly_connected_components(theirs) for task in group}
-    assert dict(enumerate(components(ours))) == first
+    groups = nx.utils.groups(dict(enumerate(components(ours)))).values()
+    assert sorted(groups, key=min) == sorted(nx.weakly_connected_components(theirs), key=min)
 
 
 @given(pairs)

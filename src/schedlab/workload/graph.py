@@ -79,18 +79,12 @@ def remaining_critical_path(graph: Graph, cost: np.ndarray) -> np.ndarray:
     return path
 
 
-@kernel
 def components(graph: Graph) -> np.ndarray:
-    """For each task, the first row among the tasks that edges connect it with."""
-    root = np.arange(len(graph.first_parent) - 1)
-    for edge in range(len(graph.parent)):
-        one, other = graph.parent[edge], graph.child[edge]
-        while root[one] != root[other]:  # Rem's union, with splicing
-            if root[one] < root[other]:
-                one, other = other, one
-            above = root[one]
-            root[one] = root[other]
-            one = above
-    for task in range(len(root)):
-        root[task] = root[root[task]]
-    return root
+    """A number for each task, which it shares with the tasks that edges connect it with."""
+    tasks = len(graph.first_parent) - 1
+    if not len(graph.parent):  # a batch log need not wait for SciPy to load
+        return np.arange(tasks)
+    from scipy.sparse import csgraph, csr_array
+
+    edges = csr_array((np.ones(len(graph.parent)), graph.parent, graph.first_parent), shape=(tasks, tasks))
+    return csgraph.connected_components(edges, directed=False)[1]

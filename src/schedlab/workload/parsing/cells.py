@@ -83,6 +83,21 @@ def dates(cells: pd.Series, fault: Fault) -> pd.Series:
     return (best - best.min()).dt.total_seconds()
 
 
+def other_unit_of_time(times: pd.Series) -> str | None:
+    """What these moments are, if they look like dates written as numbers rather than like seconds."""
+    first, last = times.min(), times.max()
+    if first == last:  # no gap can be misread
+        return None
+    if first > 1e11:  # in seconds, thousands of years
+        return "milliseconds or a finer unit, or a date without separators"
+    if 19_900_101 <= first < last <= 20_501_231 and times.mod(100).between(1, 31).all():
+        return "a date without separators"
+    from_1990_to_2050 = 32_874 <= first < last <= 55_153 and last - first < 3660
+    if from_1990_to_2050 and (times.mod(1).any() or times.sort_values().diff().median() <= 1):
+        return "a date saved as a spreadsheet's serial number of days"
+    return None
+
+
 def labels(cells: pd.Series) -> pd.Series:
     """Integers where every cell is one, so that `7` and `7.0` agree. Otherwise text: `007` stays."""
     if not cells.dropna().str.fullmatch("(0|-?[1-9][0-9]{0,17})([.,]0)?").all():

@@ -20,6 +20,9 @@ MAX_BYTES = 2000 * MIB  # Alibaba's whole trace is under 1,000 MiB
 MAX_LINES = 30_000_000  # and has 14.3 million
 MAX_EXPANSION = 200  # traces pack about tenfold, and a bomb a thousandfold
 ALWAYS_UNPACKED = 32 * MIB
+_HEAD = 2**14
+_ARCHIVES = (".tar.gz", ".tgz", ".tar")
+_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DOCUMENT_SUFFIXES = {".json": "wfformat", ".xml": "dax", ".dax": "dax"}
 
@@ -40,9 +43,9 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
                 data = _drain(path, gzip.GzipFile(fileobj=file), lambda: min(limit, _unpacked_limit(file)))
             else:  # a pipe has no size to check beforehand
                 data = file.read() if size else _drain(path, file, lambda: limit)
-        if data and name.endswith((".tar.gz", ".tgz", ".tar")):
+        if data and name.endswith(_ARCHIVES):
             data = _only_member(path, data)
-    except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError) as error:
+    except _DAMAGE as error:
         problem = str(error).partition("\n")[0]
         raise InputError(f"{path.name}: is cut short or damaged ({problem}). Fetch it again.") from None
     except OSError as error:
@@ -50,6 +53,20 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     if not data or data.isspace():
         raise InputError(f"{path.name}: is empty")
     return data
+
+
+def read_head(path: Path) -> bytes:
+    """The first bytes that `read_bytes` would give. None of a damaged file, or of a pipe, which is spent."""
+    name = path.name.lower()
+    with suppress(OSError, *_DAMAGE):
+        if path.is_file():
+            with gzip.open(path) if name.endswith((".gz", ".tgz")) else path.open("rb") as file:
+                head = file.read(_HEAD)
+            if not name.endswith(_ARCHIVES):
+                return head
+            with tarfile.open(fileobj=BytesIO(head), mode="r:") as tar:
+                return next((head[member.offset_data :] for member in tar if _is_ordinary(member)), b"")
+    return b""
 
 
 def map_bytes(path: Path) -> bytes | mmap:
@@ -97,11 +114,15 @@ def _drain(path: Path, stream: BufferedIOBase, limit: Callable[[], int]) -> byte
 
 def _only_member(path: Path, archive: bytes) -> bytes:
     with tarfile.open(fileobj=BytesIO(archive), mode="r:") as tar:
-        # macOS adds a hidden file beside each real one.
-        files = [file for file in tar if file.isfile() and not PurePosixPath(file.name).name.startswith(".")]
+        files = list(filter(_is_ordinary, tar))
     if len(files) != 1 or files[0].issparse():
         raise InputError(f"{path.name}: must hold just one ordinary file. Unpack it, and name what to read.")
     return archive[files[0].offset_data : files[0].offset_data + files[0].size]
+
+
+def _is_ordinary(member: tarfile.TarInfo) -> bool:
+    """macOS adds a hidden file beside each real one."""
+    return member.isfile() and not PurePosixPath(member.name).name.startswith(".")
 
 
 def _too_large(path: Path, limit: int) -> InputError:

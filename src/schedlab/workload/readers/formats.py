@@ -9,6 +9,7 @@ import pandas as pd
 from schedlab.base.errors import InputError
 from schedlab.workload.origin import Origin
 from schedlab.workload.parsing.source import DOCUMENT_SUFFIXES, plain_suffix
+from schedlab.workload.readers.signatures import identify, naming_other_formats
 
 # Named rather than imported, so that a command loads, and a job is fingerprinted by, only its own reader.
 # A reader takes the path, and the user's count of cores or None.
@@ -16,8 +17,8 @@ READERS = {
     "alibaba": "schedlab.workload.readers.alibaba:read_alibaba",
     "swf": "schedlab.workload.readers.swf:read_swf",
     "sacct": "schedlab.workload.readers.sacct:read_sacct",
-    "wfformat": "schedlab.workload.readers.documents:read_wfformat",
-    "dax": "schedlab.workload.readers.documents:read_dax",
+    "wfformat": "schedlab.workload.readers.workflows.documents:read_wfformat",
+    "dax": "schedlab.workload.readers.workflows.documents:read_dax",
     "table": "schedlab.workload.readers.tabular:read_table",
 }
 _BY_SUFFIX = {".swf": "swf", ".parquet": "table", **DOCUMENT_SUFFIXES}
@@ -40,7 +41,8 @@ def read(path: str | Path, format: str | None = None, cpus: float | None = None)
     if cpus is not None and not cpus > 0:
         raise InputError(f"cpus must be more than zero, not {cpus}")
     try:
-        table = resolve_name(READERS[format])(path, cpus)
+        with naming_other_formats(path, format):
+            table = resolve_name(READERS[format])(path, cpus)
     except MemoryError:
         raise InputError(f"{path.name}: is too large for the memory that is free") from None
     if cpus is None:
@@ -59,4 +61,5 @@ def format_of(path: str | Path) -> str:
     by_word = next((format for word, format in _BY_WORD.items() if word in path.name.lower()), None)
     if format := _BY_SUFFIX.get(suffix) or by_word or _BY_VAGUE_SUFFIX.get(suffix):
         return format
-    raise InputError(f"{path.name}: the name does not tell the format. Give --format: {', '.join(READERS)}.")
+    unknown = f"the name does not tell the format. Give --format: {', '.join(READERS)}."
+    raise InputError(f"{path.name}: {identify(path) or unknown}")

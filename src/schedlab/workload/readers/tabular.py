@@ -76,6 +76,10 @@ def _convert(text: pd.DataFrame, delimiter: str, fault: cells.Fault) -> pd.DataF
         if (unread := values.isna() & column.notna()).any():
             row = unread.idxmax()
             raise fault(row, f"has {column.name} {column[row][:40]!r}: give a plain number, such as 1234.5")
+        if column.name == "submit" and (unit := cells.other_unit_of_time(values)):
+            row = values.idxmax()
+            advice = "Write dates as 2024-01-31 13:00:00, or give seconds from the first submission."
+            raise fault(row, f"has submit {column[row]}, which looks like {unit}. {advice}")
         table[column.name] = values
     if sizes.str.contains("[.,]").any():
         plain = cells.numbers(sizes, decimal)

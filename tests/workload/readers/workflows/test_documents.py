@@ -78,6 +78,11 @@ def test_a_file_of_unknown_size_is_counted(read_as):
     assert Origin.of(table).repaired == {"input of unknown size taken as empty": 1}
 
 
+def test_files_join_the_tasks_of_wfformat_too(read_as):
+    undeclared = wfformat().replace('"children": ["b"]', '"children": []').replace('["a"]', "[]")
+    assert pa.table(read_as("w.json", undeclared)[list(EXPECTED)]).to_pydict() == EXPECTED
+
+
 def test_a_folder_has_a_workflow_per_file(saved):
     folder = saved("runs/one.xml", DAX2).parent
     assert format_of(folder) == "dax"
@@ -102,11 +107,12 @@ BAD = [
     ("w.xml", DAX2[:-20], "is cut short.* line 5"),
     ("w.json", "[" + "{}," * 3_000_001, "more than 3,000,000 objects"),
     ("w.xml", '<?xml version="1.0" encoding="shift_jis"?><adag/>', "multi-byte encodings"),
-    ("w.xml", "<html/>", "is not a DAX"),
+    ("w.xml", "<sites/>", "is not a DAX"),
     ("w.xml", "<adag/>", "has no tasks"),
     ("w.xml", DAX2.replace("runtime", "other"), "gives no runtimes"),
-    ("w.xml", DAX2.replace('"1.5"', '"-1.5"'), "task a has runtime -1.5"),
-    ("w.xml", DAX2.replace('"3000"', '"-3"'), "task a writes a file of size -3"),
+    ("w.xml", DAX2.replace('"1.5"', '"1.5 m"'), "task a has runtime 1.5 m"),
+    ("w.xml", DAX2.replace('cores="4"', 'cores="-4"'), "task b has cores -4"),
+    ("w.xml", DAX2.replace('"3000"', '"large"'), "task a writes a file of size large"),
     ("w.xml", DAX2.replace('<job id="c"', '<job id="a" runtime="1"/><job id="c"'), "task a repeats"),
     ("w.xml", DAX2.replace('child ref="c"', 'child ref="q"'), "task q is named as a child"),
     ("w.xml", "<adag>" + "<a>" * 5000, "nested more than 200"),
@@ -132,4 +138,5 @@ def test_real_workflows_are_read_whole(real_data):
             expected = text.count("<job "), text.count("<parent ")
         assert (summary["tasks"], summary["edges"]) == expected
         assert summary["edge_bytes"] > 0
+        assert not summary["repaired"]
     assert read(folder)["workflow"].nunique() == len(list(folder.iterdir()))

@@ -98,6 +98,29 @@ def test_dates_become_seconds_from_the_first(read_as, times):
     assert read_as("jobs.csv", with_submit(*times))["submit"].tolist() == [0, 12 * 86400 + 60]
 
 
+@pytest.mark.parametrize(
+    ("times", "unit"),
+    [
+        ((45352.0, 45352.041667, 45352.083333, 45352.125), "serial number"),
+        ((45352.5, 45360.25, 45391), "serial number"),
+        ((45352, 45352, 45353, 45356), "serial number"),
+        ((1709251200000, 1709254800000), "milliseconds"),
+        ((20240301000000, 20240301010000), "without separators"),
+        ((20240229, 20240301), "without separators"),
+    ],
+)
+def test_dates_written_as_numbers_are_not_taken_for_seconds(read_as, times, unit):
+    with pytest.raises(InputError, match=f"line .* has submit .*{unit}"):
+        read_as("jobs.csv", with_submit(*times))
+
+
+@pytest.mark.parametrize(
+    "times", [(0, 45352.5), (45000, 45060, 45120), (36000.5, 54000.5), (45352.5,), (1709251200, 1709254800)]
+)
+def test_seconds_that_are_as_large_as_such_dates_are_read(read_as, times):
+    assert read_as("jobs.csv", with_submit(*times))["submit"].tolist() == list(times)
+
+
 def test_names_keep_their_spelling_and_unused_columns_are_noted(read_as):
     table = read_as("jobs.csv", "id,submit,runtime,cpu,Runtime_on_GPU1,memroy\n007,0,1,1,2,3\n7,0,1,1,2,3\n")
     assert table["id"].tolist() == ["007", "7"]
@@ -126,7 +149,8 @@ def test_names_keep_their_spelling_and_unused_columns_are_noted(read_as):
         (CLEAN.replace("cpu", "cores"), "needs the columns cpu"),
         (CLEAN.replace("user", "CPU"), "two columns named cpu"),
         ("id,submit,runtime,cpu,gpu\na,0,1,1,-1\n", "task a has gpu -1"),
-        ("M1,1,j_1,1,Terminated,1,2,100,0.2\n", "no header .* --format"),
+        ("M1,1,j_1,1,Terminated,1,2,100,0.2\n", "Give --format alibaba"),
+        ("a,b\n1,2\n", "no header .* --format"),
         (with_submit('"1,200"'), "line 2 .* 1,200, which may be a fraction or thousands"),
         (with_submit("1.200").replace(",", ";"), "1.200, which may be a fraction or thousands"),
         (with_submit("01/02/2024", "03/02/2024"), "line 2 .* either way round"),

@@ -20,7 +20,7 @@ SMALL = {
     "w.json": b'{"schemaVersion":"1.4","workflow":{"tasks":['
     b'{"name":"a","runtimeInSeconds":1,"children":["b"]},'
     b'{"name":"b","runtimeInSeconds":2}]}}',
-    "jobs.parquet": (Path(__file__).parents[1] / "samples/workload_v1.parquet").read_bytes(),
+    "jobs.parquet": (Path(__file__).parents[2] / "samples/workload_v1.parquet").read_bytes(),
 }
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 from schedlab.base.errors import InputError
 from schedlab.workload.origin import Origin
 from schedlab.workload.parsing.source import DOCUMENT_SUFFIXES, plain_suffix
-from schedlab.workload.readers.dag import Task
+from schedlab.workload.readers.signatures import naming_other_formats
+from schedlab.workload.readers.workflows.dag import Task, join_by_files
 from schedlab.workload.table import Workload
 
 
@@ -31,7 +32,9 @@ def _read(path: Path, format: str) -> pd.DataFrame:
         for file in sorted(filter(Path.is_file, path.rglob("*"))):
             name = file.relative_to(path).as_posix()
             if plain_suffix(file) in DOCUMENT_SUFFIXES and "/." not in f"/{name}":
-                rows += _rows(_parse(file, DOCUMENT_SUFFIXES[plain_suffix(file)]), name, f"{name}/", repaired)
+                kind = DOCUMENT_SUFFIXES[plain_suffix(file)]
+                with naming_other_formats(file, kind):
+                    rows += _rows(_parse(file, kind), name, f"{name}/", repaired)
             else:
                 left_out["file of another kind"] += 1
         if not rows:
@@ -41,19 +44,21 @@ def _read(path: Path, format: str) -> pd.DataFrame:
     origin = Origin(
         path.name or path.resolve().name, format, left_out=dict(left_out), repaired=dict(repaired)
     )
-    return Workload(origin.stamp(pd.DataFrame(rows))).tidy_table()
+    table = pd.DataFrame(rows).fillna({"memory": 0.0, "gpu": 0.0})
+    return Workload(origin.stamp(table)).tidy_table()
 
 
 def _parse(path: Path, format: str) -> list[Task]:
     if format == "dax":
-        from schedlab.workload.readers.dax import parse
+        from schedlab.workload.readers.workflows.dax import parse
     else:
-        from schedlab.workload.readers.wfformat import parse
+        from schedlab.workload.readers.workflows.wfformat import parse
     tasks = parse(path)
     if not tasks:
         raise InputError(f"{path.name}: has no tasks")
     if all(task.runtime is None for task in tasks):
         raise InputError(f"{path.name}: gives no runtimes, so it cannot be simulated. Use a record of a run.")
+    join_by_files(tasks)
     return tasks
 
 
@@ -67,7 +72,8 @@ def _rows(tasks: list[Task], workflow: str, prefix: str, repaired: Counter[str])
         written = [writes.get(parent, {}) for parent in parents]
         sizes = [[files[name] for name in files.keys() & reads] for files in written]
         if any(None in files for files in sizes):
-            repaired["input of unknown size taken as empty"] += 1
+            task.repairs.add("input of unknown size taken as empty")
+        repaired.update(sorted(task.repairs))
         rows.append(
             {
                 "id": prefix + task.id,
@@ -78,5 +84,6 @@ def _rows(tasks: list[Task], workflow: str, prefix: str, repaired: Counter[str])
                 "parents": [prefix + parent for parent in parents],
                 "parent_bytes": [math.fsum(filter(None, files)) for files in sizes],
             }
+            | task.demands
         )
     return rows

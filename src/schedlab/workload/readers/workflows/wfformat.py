@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, FailFast, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from schedlab.base.errors import InputError
 from schedlab.workload.parsing.source import read_text
-from schedlab.workload.readers.dag import MAX_DOCUMENT_BYTES, Task, check_parts
+from schedlab.workload.readers.workflows.dag import MAX_DOCUMENT_BYTES, Task, check_parts
 
 VERSIONS = ("1.4", "1.5", "1.6")
 _Item = TypeVar("_Item")
@@ -37,10 +37,9 @@ class _Task(_Part):
     input_files: _List[str] = []
     output_files: _List[str] = []
     runtime_in_seconds: float | None = None
-    core_count: float | None = None
+    cores: float | None = Field(None, validation_alias=AliasChoices("coreCount", "cores"))
     # Version 1.4:
     name: str = ""
-    cores: float | None = None
     files: _List[_File] = []
 
 
@@ -100,7 +99,7 @@ def _by_section(path: Path, specification: _Section, execution: _Section) -> lis
     for task in specification.tasks:
         run = runs.get(task.id, task)
         writes = {file: sizes.get(file) for file in task.output_files}
-        tasks.append(Task(task.id, run.runtime_in_seconds, run.core_count or 1, [], task.input_files, writes))
+        tasks.append(Task(task.id, run.runtime_in_seconds, run.cores or 1, [], task.input_files, writes))
     return tasks
 
 

@@ -1,0 +1,1 @@
+"""Documents that describe one workflow each: WfFormat and DAX."""
