@@ -9,12 +9,13 @@ import pandas as pd
 from schedlab.base.compiled import kernel
 from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy
-from schedlab.edge.hooks.views import Slot, Task, node_facts, task_views
+from schedlab.edge.hooks.views import EdgeTask, Slot, edge_tasks, node_facts
 from schedlab.edge.model import expected_duration, permitted_range
 from schedlab.edge.planning.calendar import book, earliest_start, empty_calendar, turn_to
 from schedlab.edge.planning.planner import carry_out
 from schedlab.edge.planning.ranks import mean_delays
 from schedlab.edge.state import State
+from schedlab.engine.views import Task
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.timeline import Timeline, with_room
 from schedlab.workload.table import Workload
@@ -24,7 +25,7 @@ from schedlab.workload.table import Workload
 class Workflow:
     id: Any
     arrival: float
-    tasks: list[Task]  # parents before children
+    tasks: list[EdgeTask]  # parents before children
     parents: dict[Task, dict[Task, float]]  # each with the edge's delay, averaged over pairs of nodes
     children: dict[Task, dict[Task, float]]  # likewise
 
@@ -42,21 +43,27 @@ class Calendar:
 
     def slots(self, task: Task, after: float = 0.0) -> list[Slot]:
         """The first gap, from `after` on, on each node that may run the task."""
-        if task not in self._unbooked:
-            raise InputError(f"task {task.id} is booked already, or is not of this workflow")
-        for parent in self._unbooked[task]:
-            if parent in self._unbooked:
-                raise InputError(f"task {task.id} cannot be planned before its parent {parent.id} is booked")
-        gaps = _gaps(self._state, self._timeline, task.row, float(after))
-        return [Slot(*self._nodes[node], start, finish) for node, start, finish in gaps]
+        return [Slot(*self._nodes[node], start, finish) for node, start, finish in self._gaps(task, after)]
 
     def reserve(self, task: Task, slot: Slot) -> None:
         """Book the task into one of its slots."""
-        free = [(gap.index, gap.start) for gap in self.slots(task, getattr(slot, "start", 0.0))]
+        free = [(node, start) for node, start, _ in self._gaps(task, getattr(slot, "start", 0.0))]
         if not isinstance(slot, Slot) or (slot.index, slot.start) not in free or slot.start == np.inf:
             raise InputError(f"booked task {task.id} into {slot!r}, which is not one of its free slots")
         _book(self._state, self._timeline, task.row, slot.index, float(slot.start))
         del self._unbooked[task]
+
+    def is_booked(self, task: Task) -> bool:
+        """Whether a task of the workflow in hand has its slot."""
+        return task not in self._unbooked
+
+    def _gaps(self, task: Task, after: float) -> list[tuple[int, float, float]]:
+        if self.is_booked(task):
+            raise InputError(f"task {task.id} is booked already, or is not of this workflow")
+        for parent in self._unbooked[task]:
+            if parent in self._unbooked:
+                raise InputError(f"task {task.id} cannot be planned before its parent {parent.id} is booked")
+        return _gaps(self._state, self._timeline, task.row, float(after))
 
     def _fill(self, policy: Policy, workflow: Workflow) -> None:
         self._timeline = _opened(self._state, self._timeline, workflow.arrival, len(workflow.tasks))
@@ -67,8 +74,8 @@ class Calendar:
 
 
 def plan_and_run(policy: Policy, workload: Workload, platform: Continuum, state: State) -> pd.DataFrame:
-    tasks, graph, calendar = task_views(workload, state), workload.graph, Calendar(state, platform)
-    members: list[list[Task]] = [[] for _ in workload.arrival]
+    tasks, graph, calendar = edge_tasks(workload, state), workload.graph, Calendar(state, platform)
+    members: list[list[EdgeTask]] = [[] for _ in workload.arrival]
     for row in graph.topological:
         members[workload.workflow[row]].append(tasks[row])
     parents: dict[Task, dict[Task, float]] = {task: {} for task in tasks}
@@ -76,7 +83,9 @@ def plan_and_run(policy: Policy, workload: Workload, platform: Continuum, state:
     for parent, child, delay in zip(graph.parent, graph.child, mean_delays(state).tolist(), strict=True):
         parents[tasks[child]][tasks[parent]] = children[tasks[parent]][tasks[child]] = delay
     for index in np.argsort(workload.arrival, kind="stable"):
-        own = members[index]
+        own, work = members[index], float(state.workflows["work_left"][index])
+        for task in own:
+            task.workflow_work = work
         links = ({task: linked[task] for task in own} for linked in (parents, children))
         calendar._fill(policy, Workflow(own[0].workflow, own[0].arrival, own, *links))
     return carry_out(workload, state)

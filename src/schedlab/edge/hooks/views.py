@@ -1,29 +1,23 @@
-"""What a user's hooks are shown. Nothing here holds a true runtime."""
+"""What hooks are shown on the cloud-edge simulator alone."""
 
 from dataclasses import dataclass
-from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 from schedlab.edge.state import State
+from schedlab.engine.views import NodeFacts, Task, labels, task_views
 from schedlab.platforms.continuum import Continuum
 from schedlab.workload.table import Workload
 
 
 @dataclass(slots=True, eq=False)
-class Task:
-    row: int
-    id: Any
-    submit: float
-    estimate: float
-    cpu: float
-    memory: float
-    priority: float
-    user: Any
+class EdgeTask(Task):
     service: Any
-    workflow: Any
     arrival: float  # of its workflow
     critical_path: float  # of estimates, from its start to its workflow's end
-    workflow_work: float  # its workflow's unfinished estimate * cpu
+
+    @property
+    def fcfs_key(self) -> float:
+        return self.arrival
 
 
 @dataclass(slots=True, eq=False)
@@ -38,31 +32,12 @@ class Slot:
     finish: float
 
 
-class Offer(NamedTuple):
-    """A node that has room for the task now. It is a tuple, as several are made for each decision."""
-
-    index: int  # type: ignore[assignment]
-    name: str
-    speed: float
-    cloud: bool
-    start: float
-    finish: float
-    free_cpu: float
-    free_memory: float
-
-
-def node_facts(platform: Continuum) -> list[tuple[int, str, float, bool]]:
-    """The first fields of each node's `Slot` or `Offer`."""
+def node_facts(platform: Continuum) -> list[NodeFacts]:
     named = enumerate(zip(platform.names, platform.nodes, strict=True))
     return [(index, name, node.speed, node.cluster == "cloud") for index, (name, node) in named]
 
 
-def task_views(workload: Workload, state: State) -> list[Task]:
-    table, tasks, workflow = workload.table, state.tasks, workload.workflow
-    priority = workload.numbers("priority", 1.0)
-    own = (workload.submit, workload.estimate, tasks["cpu"], tasks["memory"], priority)
-    labels = [table[name].tolist() if name in table else repeat(None) for name in ("user", "service")]
-    labels.append(table.get("workflow", workflow).tolist())
-    shared = (workload.arrival[workflow], tasks["critical_path"], state.workflows["work_left"][workflow])
-    columns = (*(column.data for column in own), *labels, *(column.data for column in shared))
-    return list(map(Task, range(len(workload)), workload.ids.tolist(), *columns))
+def edge_tasks(workload: Workload, state: State) -> list[EdgeTask]:
+    tasks, arrival = state.tasks, workload.arrival[workload.workflow]
+    own = (labels(workload, "service"), arrival.data, tasks["critical_path"].data)
+    return task_views(EdgeTask, workload, tasks["cpu"], tasks["memory"], *own)

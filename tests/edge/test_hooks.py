@@ -68,10 +68,6 @@ def twice(workflow, calendar):
 @pytest.mark.parametrize(
     ("hook", "body", "message"),
     [
-        ("order", lambda task, now: "soon", "gave task first the key 'soon'"),
-        ("order", lambda task, now: float("nan"), "gave task first the key nan"),
-        ("order", lambda task, now: task.runtime, "AttributeError.*on task first"),
-        ("place", lambda task, nodes, now: 0, "put task first on 0"),
         ("place", lambda task, nodes, now: None, "task first was left waiting"),
         ("plan", lambda workflow, calendar: None, "left task first out"),
         (

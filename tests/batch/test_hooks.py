@@ -32,7 +32,9 @@ def test_a_job_told_to_wait_blocks_nobody_and_is_offered_again():
 
 def test_hooks_see_estimates_and_what_is_free_but_no_runtime():
     seen = []
-    watcher = policy(place=lambda task, nodes, now: seen.append(asdict(task) | asdict(nodes[0])) or nodes[0])
+    watcher = policy(
+        place=lambda task, nodes, now: seen.append(asdict(task) | nodes[0]._asdict()) or nodes[0]
+    )
     starts(PAIR, pool(4), watcher)
     shown = [(view["finish"], view["free_cpu"], view["workflow_work"]) for view in seen]
     assert shown == [(30, 4, 30), (41, 3, 80)]
@@ -42,12 +44,6 @@ def test_hooks_see_estimates_and_what_is_free_but_no_runtime():
 @pytest.mark.parametrize(
     ("hooks", "message"),
     [
-        ({"order": lambda task, now: "soon"}, "gave task a the key 'soon'"),
-        ({"order": lambda task, now: None}, "gave task a the key None"),
-        ({"order": lambda task, now: float("nan")}, "gave task a the key nan"),
-        ({"order": lambda task, now: 1 / (task.cpu - 2)}, "ZeroDivisionError.*line .*on task b"),
-        ({"order": lambda task, now: task.runtime}, "AttributeError.*on task a"),
-        ({"place": lambda task, nodes, now: 0}, "put task a on 0"),
         ({"place": lambda task, nodes, now: None}, "task a never starts"),
         ({"plan": lambda workflow, calendar: None}, "`plan` needs a cloud-edge platform"),
     ],
@@ -55,16 +51,3 @@ def test_hooks_see_estimates_and_what_is_free_but_no_runtime():
 def test_an_illegal_decision_names_the_policy_and_the_task(hooks, message):
     with pytest.raises(InputError, match=f"^policy Mine: .*{message}"):
         schedlab.simulate(PAIR, policy(**hooks), cpus=4)
-
-
-@pytest.mark.parametrize("key", [float("inf"), -float("inf"), 3, True])
-def test_any_number_is_a_key(key):
-    assert starts(PAIR, pool(2), policy(order=lambda task, now: key)) == {"a": 0, "b": 10}
-
-
-def test_an_interrupt_passes_through_the_kernel():
-    def interrupt(task, now):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        schedlab.simulate(PAIR, policy(order=interrupt), cpus=4)

@@ -1,0 +1,1 @@
+"""What both simulators are built from, and their bridge to policies written in Python."""
