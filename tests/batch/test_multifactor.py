@@ -30,6 +30,24 @@ def test_size_relative_to_time_is_cores_over_minutes_over_the_machine():
     assert relative == pytest.approx([1000, 0.1, 50])
 
 
+def test_size_relative_to_time_counts_at_least_a_whole_node_for_each_node():
+    # Ten nodes of 10 cores. By their cores alone, `narrow` would have 1 and `wide` 4.
+    table = jobs("runtime cpu node_count", narrow=(600, 1, 1), wide=(1200, 8, 1), spread=(600, 3, 3))
+    relative = {"PriorityWeightJobSize": 1000, "PriorityFlags": "SMALL_RELATIVE_TO_TIME"}
+    assert terms(table, **relative, cores_per_node=10) == pytest.approx([10, 5, 30])
+    assert terms(table, **relative, cores_per_node=10, PriorityFavorSmall=True) == pytest.approx(
+        [990, 995, 970]
+    )
+    assert terms(table, **relative) == pytest.approx([8, 4, 24])  # as large as the fullest node of a job
+    assert terms(table.drop(columns="node_count"), **relative, cores_per_node=4) == pytest.approx([4, 4, 4])
+
+
+def test_of_two_jobs_within_a_node_the_shorter_goes_first():
+    table = jobs("submit runtime cpu", holder=(0, 60, 8), wide=(1, 1200, 8), narrow=(2, 600, 1))
+    settings = NO_WEIGHTS | {"PriorityWeightJobSize": 1000, "PriorityFlags": "SMALL_RELATIVE_TO_TIME"}
+    assert starts(table.assign(node_count=1), pool(8), "multifactor", **settings)["narrow"] == 60
+
+
 def test_partition_and_qos_are_normalised_to_the_highest_configured():
     table = jobs("runtime cpu partition qos", a=(1, 1, "debug", "normal"), b=(1, 1, "long", "high"))
     assert terms(table, PriorityWeightPartition=1000, PriorityJobFactor={"debug": 5, "idle": 10}) == [

@@ -44,3 +44,10 @@ def test_an_unknown_home_and_a_cost_on_an_unknown_node_are_refused():
         platform.homes(Workload(tasks({"home": 1})))
     with pytest.raises(InputError, match="runtime_on_gpu names no node"):
         platform.costs(Workload(tasks({"runtime_on_gpu": 1})))
+
+
+def test_each_cost_goes_to_a_node_of_its_own():
+    platform = load_platform({"nodes": [{"name": "a"}, {"name": "A"}]})
+    assert platform.costs(Workload(tasks({"runtime_on_A": 2, "runtime_on_a": 3}))).tolist() == [[3, 2]]
+    with pytest.raises(InputError, match="runtime_on_0 and runtime_on_a name the same node"):
+        platform.costs(Workload(tasks({"runtime_on_0": 2, "runtime_on_a": 3})))

@@ -25,6 +25,14 @@ class Settings(BaseModel):
             faults = "; ".join(_describe(fault) for fault in error.errors())
             raise InputError(f"{source}: {faults}") from None
 
+    def changed(self, *keys: str) -> list[str]:
+        """Those of the keys whose values are not their defaults."""
+        return [key for key in keys if getattr(self, key) != type(self).model_fields[key].default]
+
+    def without_effect(self, reason: str, *keys: str) -> list[str]:
+        """A note for each of the keys that was changed, though for this reason it does nothing."""
+        return [f"{key} has no effect, as {reason}." for key in self.changed(*keys)]
+
 
 def _describe(fault: Any) -> str:
     key = ".".join(map(str, fault["loc"]))

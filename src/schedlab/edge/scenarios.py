@@ -5,19 +5,34 @@ import pandas as pd
 
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.timeline import SLACK
-from schedlab.workload.origin import Origin
+from schedlab.platforms.unused import unused_on_continuum
+from schedlab.workload.origin import Origin, with_notes
 from schedlab.workload.readers.logs import nothing_left
 from schedlab.workload.scenario import Trace, part, with_services
 from schedlab.workload.table import Workload
 from schedlab.workload.unfit import LOGS, leave_out
 
+_SPOKEN = {"gpu": "GPUs", "io": "disk I/O", "network": "network capacity"}
+
 
 def workload_on(table: pd.DataFrame, platform: Continuum) -> Workload:
     """A trace or log loses the workflows that some cluster could not run, as any may become their home."""
-    workload = Workload(with_services(table))
-    if workload.origin.format not in LOGS or (fitting := _fits_from_every_cluster(workload, platform)).all():
+    table = with_services(table)
+    workload = Workload(with_notes(table, unused_on_continuum(table, platform)))
+    lacking = platform.lacks(workload)
+    if workload.origin.format not in LOGS:
+        for resource, tasks in lacking.items():
+            raise workload.fault(
+                int(tasks.argmax()),
+                f"needs {resource}, and no node has {_SPOKEN[resource]}: cloud-edge nodes offer cores and "
+                f"memory alone. Run a batch policy on a pool with {resource}, or take out that demand.",
+            )
         return workload
-    kept = leave_out(workload, {"a task that fits no node": ~fitting})
+    faults = {f"a task that needs {_SPOKEN[resource]}": tasks for resource, tasks in lacking.items()}
+    faults["a task that fits no node"] = ~_fits_from_every_cluster(workload, platform)
+    if not any(map(np.any, faults.values())):
+        return workload
+    kept = leave_out(workload, faults)
     if kept.empty:
         raise nothing_left(workload.origin.name, "workflows", Origin.of(kept).left_out)
     return Workload(kept)

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, mod
 
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
-from schedlab.workload.table import COST_PREFIX, Workload
+from schedlab.workload.table import COST_PREFIX, RESOURCES, Workload
 
 
 class Node(Settings):
@@ -79,6 +79,14 @@ class Continuum(Settings):
             return np.ones(len(workload)), np.zeros(len(workload))
         return workload.cpu, workload.numbers("memory", 0.0)
 
+    def lacks(self, workload: Workload) -> dict[str, np.ndarray]:
+        """The resources that tasks demand and no node has, each with those tasks."""
+        if self.one_task_per_node:  # which sets every demand aside
+            return {}
+        others = [name for name in RESOURCES if name not in Node.model_fields]
+        needed = {name: workload.numbers(name, 0.0) > 0 for name in others if name in workload.table}
+        return {name: tasks for name, tasks in needed.items() if tasks.any()}
+
     def hosts(self, workload: Workload) -> tuple[np.ndarray, list[str], np.ndarray]:
         """Each task's service as a number, the services' names, and who hosts them: [service, node]."""
         codes, labels = workload.codes("service")
@@ -115,12 +123,17 @@ class Continuum(Settings):
         costs = workload.runtime[:, None] / self.speeds
         index = {str(node): node for node in range(len(self.nodes))}
         index |= {name.lower(): node for node, name in enumerate(self.names)}
+        index |= {name: node for node, name in enumerate(self.names)}
+        taken: dict[int, str] = {}
         for column in given:
-            if (node := index.get(column.removeprefix(COST_PREFIX).lower())) is None:
+            name = column.removeprefix(COST_PREFIX)
+            if (node := index.get(name, index.get(name.lower()))) is None:
                 raise InputError(
                     f"{workload.origin.name}: column {column} names no node of the platform, "
                     f"whose nodes are {', '.join(self.names)}"
                 )
+            if taken.setdefault(node, column) != column:
+                raise InputError(f"{workload.origin.name}: {taken[node]} and {column} name the same node")
             costs[:, node] = workload.numbers(column, costs[:, node])
         return costs
 

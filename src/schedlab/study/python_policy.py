@@ -16,6 +16,8 @@ from schedlab.workload.table import Workload
 
 
 class PythonPolicy(Scheduler):
+    reads_priority = True  # or may
+
     source: Any  # "my_file.py:MyPolicy", a class (made anew for each run), or an instance
 
     def schedule(self, workload: Workload, platform: Any, seed: int) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from schedlab.platforms.files import load_platform, machine_size
 from schedlab.platforms.pools import Pools
 from schedlab.study.benches.bench import Bench
 from schedlab.study.choose import Candidate, choose
-from schedlab.workload.origin import Origin
+from schedlab.workload.origin import Origin, with_notes
 from schedlab.workload.parsing.columns import with_known_names
 from schedlab.workload.readers.formats import read
 
@@ -49,7 +49,21 @@ def bench_for(
             f"{named['batch']} is a batch policy and {named['edge']} a cloud-edge one: compare them apart"
         )
     simulator = next(iter(named), usual_simulator(table, platform, cpus))
-    return resolve_name(_BENCHES[simulator]).of(table, platform, cpus, seed)
+    return resolve_name(_BENCHES[simulator]).of(noting_unused(table, candidates), platform, cpus, seed)
+
+
+def noting_unused(table: pd.DataFrame, candidates: list[Candidate]) -> pd.DataFrame:
+    """The table with notes on what the policies' settings, and its own priorities, say to no effect."""
+    notes = []
+    for candidate in candidates:
+        try:
+            notes += [f"In {candidate.name}, {note}" for note in candidate.scheduler.unused(table)]
+        except InputError as error:
+            raise InputError(f"policy {candidate.name}: {error}") from None
+    ranked = "priority" in table and table["priority"].nunique() > 1
+    if ranked and not any(candidate.scheduler.reads_priority for candidate in candidates):
+        notes.append("None of these policies reads the column priority.")
+    return with_notes(table, notes)
 
 
 def usual_simulator(table: pd.DataFrame, platform: Any, cpus: int | None) -> str:

@@ -16,6 +16,7 @@ from schedlab.platforms.pools import Pools
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.benches.batch import BatchBench
 from schedlab.study.choose import choose
+from schedlab.study.simulate import noting_unused
 from schedlab.workload.scenario import EVALUATION, part
 from schedlab.workload.table import Workload
 
@@ -61,13 +62,16 @@ def tune(
         raise InputError(f"cannot tune {policy}: choose {' or '.join(SPACES)}")
     if trials is not None and trials < 1:
         raise InputError(f"tuning needs one trial or more, not {trials}")
-    workload, space = BatchBench.of(table, pools).workload, SPACES[policy]
+    chosen = choose(policy, {policy: settings or {}})
+    noting_unused(table, [chosen])  # for its errors, before the search
+    # As categories, names stay known in a half that has no job of theirs.
+    table = table.astype({name: "category" for name in ("partition", "qos", "account") if name in table})
+    workload, space, untuned = BatchBench.of(table, pools).workload, SPACES[policy], chosen.scheduler
     if len(workload) < FEWEST_JOBS:
         raise InputError(
             f"{workload.origin.name}: tuning needs {FEWEST_JOBS} jobs, and it has {len(workload)}"
         )
     earlier, later = part(workload, 0, EVALUATION[0]), part(workload, *EVALUATION)
-    untuned = choose(policy, {policy: settings or {}}).scheduler
 
     def at(point: np.ndarray) -> Scheduler:
         return untuned.checked(space.settings(point) | (settings or {}), f"policy {policy}")

@@ -1,6 +1,7 @@
 """Where a workload table came from. It travels in the table's `attrs`."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 import pandas as pd
@@ -29,3 +30,10 @@ class Origin:
     def label(self) -> str:
         """The trace's name wherever results are shown."""
         return f"{self.name} (synthetic)" if self.synthetic and "synthetic" not in self.name else self.name
+
+
+def with_notes(table: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
+    """The table with these notes too: itself if none is new, and otherwise a copy."""
+    origin = Origin.of(table)
+    new = [note for note in dict.fromkeys(notes) if note not in origin.notes]
+    return replace(origin, notes=origin.notes + new).stamp(table.copy(deep=False)) if new else table

@@ -119,6 +119,7 @@ class Workload:
     def _read_graph(self) -> Graph:
         self._repeating = 0  # tasks that name a parent more than once
         if "parents" not in self.table:
+            self._read_bytes(np.zeros(len(self), np.int64), np.zeros(0, np.int64))  # to refuse any
             return build_graph(np.zeros(len(self) + 1, np.int64), np.zeros(0))
         counts, names = flatten(self.table["parents"], self.ids)
         parent, child = find_rows(self.ids, names), np.repeat(np.arange(len(self)), counts)

@@ -1,9 +1,9 @@
 """The rules by which a pass goes past a job that cannot start. Any of them serves any queue order."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import PositiveInt, model_validator
 
 from schedlab.base.compiled import step
 from schedlab.batch.backfill.conservative import Plan, empty_plan, follow_plan
@@ -36,6 +36,12 @@ class Backfilling(Scheduler):
 
     backfill: Backfill = "none"
     depth: PositiveInt = 500  # a conservative pass ends after this many reservations: Slurm's bf_max_job_test
+
+    @model_validator(mode="after")
+    def _depth_counts(self) -> Self:
+        if self.backfill != "conservative" and self.changed("depth"):
+            raise ValueError("depth has no effect unless backfill is conservative")
+        return self
 
     def rule(self, sim: Simulation, queue: Queue) -> Rule:
         resources = sim.free.shape[1]

@@ -11,6 +11,8 @@ from schedlab.workload.table import Workload
 class ByPriorityMetric(Scheduler):
     """priority^a / (estimate^b * cost^c), the cost being a job's mean share of its pool's resources."""
 
+    reads_priority = True
+
     priority_exponent: NonNegativeFloat = 1.0
     estimate_exponent: NonNegativeFloat = 1.0
     cost_exponent: NonNegativeFloat = 1.0

@@ -1,13 +1,15 @@
 """Slurm's multifactor priority: https://slurm.schedmd.com/priority_multifactor.html."""
 
 import re
-from typing import Annotated, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from schedlab.base.compiled import kernel, step
+from schedlab.base.errors import InputError
 from schedlab.batch.backfill.conservative import Plan
 from schedlab.batch.backfill.rules import Backfill, Backfilling, Rule, make_pass
 from schedlab.batch.ordering.fair_share import FairTree, charge, decay, enrol, fair_tree, rank
@@ -16,9 +18,18 @@ from schedlab.batch.queue.waiting import Queue, add, empty_queue, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import Simulation, advance, newly_ready
 from schedlab.platforms.pools import Pools
+from schedlab.workload.parsing.columns import labels_in
 from schedlab.workload.table import Workload
 
 Weight = Annotated[int, Field(ge=0, lt=2**32)]
+_NAMED = {"PriorityJobFactor": "partition", "QOSPriority": "qos", "Fairshare": "account"}
+_WEIGHED = {
+    "PriorityWeightAge": ("PriorityMaxAge",),
+    "PriorityWeightFairshare": ("Fairshare", "PriorityDecayHalfLife", "PriorityCalcPeriod"),
+    "PriorityWeightJobSize": ("PriorityFavorSmall", "PriorityFlags"),
+    "PriorityWeightPartition": ("PriorityJobFactor",),
+    "PriorityWeightQOS": ("QOSPriority",),
+}
 
 
 class _Terms(NamedTuple):
@@ -49,6 +60,7 @@ class Multifactor(Backfilling):
     PriorityJobFactor: dict[str, NonNegativeInt] = Field(default={})  # by partition; 1 unless given
     QOSPriority: dict[str, NonNegativeInt] = Field(default={})  # sacctmgr's Priority, by QOS; 0 unless given
     Fairshare: dict[str, PositiveInt] = Field(default={})  # sacctmgr's shares, by account; 1 unless given
+    cores_per_node: PositiveFloat | None = None  # the machine's mean; by default the most that a job had
 
     @field_validator("PriorityMaxAge", "PriorityDecayHalfLife", mode="before")
     @classmethod
@@ -57,6 +69,44 @@ class Multifactor(Backfilling):
             raise ValueError("write the time in quotes, or as days-hr")
         slurm_seconds(str(time))
         return time
+
+    @model_validator(mode="after")
+    def _qos_counts(self) -> Self:
+        if self.QOSPriority and "PriorityWeightQOS" not in self.model_fields_set:
+            raise ValueError("QOSPriority has no effect without PriorityWeightQOS, which is 0 unless given")
+        return self
+
+    def unused(self, table: pd.DataFrame) -> Iterator[str]:
+        yield from self._unmatched_names(table)
+        for weight, keys in _WEIGHED.items():
+            if not getattr(self, weight):
+                yield from self.without_effect(f"{weight} is 0", *keys)
+        if not self.QOSPriority:
+            yield from self.without_effect("QOSPriority gives no QOS a priority", "PriorityWeightQOS")
+        if not self.PriorityJobFactor and self.PriorityWeightPartition:
+            yield from self.without_effect("PriorityJobFactor ranks no partition", "PriorityWeightPartition")
+        if not self.PriorityFlags:
+            yield from self.without_effect("SMALL_RELATIVE_TO_TIME is not set", "cores_per_node")
+        elif not self.cores_per_node:
+            cores = "the most cores that a job had on one" if "node_count" in table else "one core"
+            yield f"a node is taken to have {cores}. Slurm counts whole nodes, so set cores_per_node."
+
+    def _unmatched_names(self, table: pd.DataFrame) -> Iterator[str]:
+        """A site lists names that a log need not have. But where it also omits some, they may be meant."""
+        slips = []
+        for key, column in _NAMED.items():
+            names, labels = getattr(self, key).keys(), labels_in(table, column)
+            if absent := ", ".join(name for name in names if name not in labels):
+                problem = f"{key} names {absent}, which no job has as its {column}"
+                if omitted := sorted(labels - names):
+                    slips.append(f"{problem}, and omits {', '.join(omitted[:10])}")
+                elif not labels:
+                    slips.append(f"{problem}: the file gives none")
+                else:
+                    yield f"{problem}."
+        if slips:
+            advice = "Correct or remove those names, or list all that the jobs have."
+            raise InputError(f"{'. '.join(slips)}. {advice}")
 
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
         sim = begin(workload, platform, seed)
@@ -78,7 +128,8 @@ class Multifactor(Backfilling):
         """The weighted factors of job size, partition and QOS."""
         cores = pools.capacity[:, 0].sum()
         if self.PriorityFlags == "SMALL_RELATIVE_TO_TIME":
-            size = workload.cpu / np.maximum(1, np.ceil(workload.estimate / 60)) / cores
+            minutes = np.maximum(1, np.ceil(workload.estimate / 60))
+            size = self._cores_of_whole_nodes(workload) / minutes / cores
             size = 1 - size if self.PriorityFavorSmall else size
         else:
             size = (cores - workload.cpu + 1 if self.PriorityFavorSmall else workload.cpu) / cores
@@ -87,6 +138,13 @@ class Multifactor(Backfilling):
             + self.PriorityWeightPartition * _normalised(workload, "partition", self.PriorityJobFactor, 1)
             + self.PriorityWeightQOS * _normalised(workload, "qos", self.QOSPriority, 0)
         )
+
+    def _cores_of_whole_nodes(self, workload: Workload) -> np.ndarray:
+        """Relative to time, Slurm counts a mean node's cores for each of a job's nodes, if that is more."""
+        stated = workload.numbers("node_count", 0.0)
+        nodes = np.maximum(stated, 1)
+        fullest = np.max(workload.cpu / nodes, where=stated > 0, initial=0)
+        return np.maximum(workload.cpu, nodes * (self.cores_per_node or fullest))
 
     def slurm_conf(self) -> list[str]:
         """The lines of slurm.conf that say the same."""

@@ -54,6 +54,10 @@ class Prioris(ByPriorityMetric):
     patience: PositiveFloat | None = 86_400.0  # after more seconds than these a job enters the waiting queue
     reservation: bool = True  # for the first ready job of the waiting queue, when that queue goes first
 
+    def unused(self, table: pd.DataFrame) -> list[str]:
+        waiting_queue = ("push_downs", "waiting_first_every", "patience")
+        return [] if self.anti_starvation else self.without_effect("anti_starvation is off", *waiting_queue)
+
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
         sim = begin(workload, platform.at_most(self.jobs_at_once), seed)
         queue = empty_queue(sim, np.arange(len(sim.free)).repeat(2))

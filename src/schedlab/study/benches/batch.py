@@ -9,8 +9,10 @@ from schedlab.batch.metrics import metrics
 from schedlab.batch.prepare import prepare
 from schedlab.platforms.files import load_platform
 from schedlab.platforms.pools import Pools, pools_for
+from schedlab.platforms.unused import unused_on_pools
 from schedlab.schedule.validate_batch import validate
 from schedlab.study.benches.bench import Bench
+from schedlab.workload.origin import with_notes
 from schedlab.workload.scenario import Trace, part, with_services
 from schedlab.workload.table import Workload
 
@@ -24,7 +26,7 @@ class BatchBench(Bench):
         pools = pools_for(workload, cpus) if platform is None else load_platform(platform)
         if not isinstance(pools, Pools):
             raise InputError("batch policies need a platform with `pools`, and this one has `nodes`")
-        kept = prepare(with_services(table), pools)
+        kept = prepare(with_services(with_notes(table, unused_on_pools(table, pools))), pools)
         return cls(workload if kept is table else Workload(kept), pools, seed)
 
     def validate(self, schedule: pd.DataFrame) -> None:

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 import pandas as pd
 
 from schedlab.base.errors import InputError
-from schedlab.workload.origin import Origin
+from schedlab.workload.origin import Origin, with_notes
+from schedlab.workload.parsing.lists import label
 from schedlab.workload.table import COST_PREFIX, RESOURCES
 
-_NUMBERS = ("submit", "priority", "runtime", "estimate", "recorded_wait", *RESOURCES)
+_NUMBERS = ("submit", "priority", "runtime", "estimate", "recorded_wait", "node_count", *RESOURCES)
 LABELS = ("id", "source_id", "workflow", "user", "account", "qos", "partition", "service", "home")
 LISTS = ("parents", "parent_bytes")
 
@@ -42,7 +42,14 @@ def with_known_names(table: pd.DataFrame) -> pd.DataFrame:
     origin = Origin.of(table)
     table = table.set_axis(column_names(origin.name, table.columns), axis="columns")
     unknown = [name for name in table if not is_number(name) and name not in LABELS + LISTS]
-    note = f"No simulator uses these columns: {', '.join(unknown)}."
-    if unknown and origin.format == "table" and note not in origin.notes:
-        replace(origin, notes=[*origin.notes, note]).stamp(table)
+    if unknown and origin.format == "table":
+        return with_notes(table, [f"No simulator uses these columns: {', '.join(unknown)}."])
     return table
+
+
+def labels_in(table: pd.DataFrame, column: str) -> set[str]:
+    """The names in a column. A categorical one keeps those of the whole log in any part of it."""
+    if column not in table:
+        return set()
+    cells = table[column]
+    return set(map(label, cells.cat.categories if cells.dtype == "category" else cells.dropna().unique()))

@@ -5,7 +5,8 @@ import pandas as pd
 from pandas.api.types import is_list_like
 
 from schedlab.base.errors import InputError
-from schedlab.workload.origin import Origin
+from schedlab.workload.origin import Origin, with_notes
+from schedlab.workload.parsing.columns import with_known_names
 from schedlab.workload.table import Workload
 
 
@@ -24,7 +25,10 @@ def from_networkx(graph: nx.DiGraph) -> pd.DataFrame:
         rows.append({"id": node, "submit": 0, "runtime": None, "cpu": 1} | attributes | {"id": node} | links)
     if not rows:
         raise InputError(f"{origin.name}: has no tasks")
-    return Workload(origin.stamp(pd.DataFrame(rows))).tidy_table()
+    table = with_known_names(origin.stamp(pd.DataFrame(rows)))
+    if unused := {str(key) for *_, attributes in graph.edges(data=True) for key in attributes} - {"bytes"}:
+        table = with_notes(table, [f"Edges' data is read from bytes, not from {', '.join(sorted(unused))}."])
+    return Workload(table).tidy_table()
 
 
 def to_networkx(table: pd.DataFrame) -> nx.DiGraph:
