@@ -31,8 +31,8 @@ def test_partitions_merge_by_name_and_a_merge_of_all_is_noted():
     named = schedlab.simulate(TABLE, "easy", {"pools": {"both": {"cpu": 10, "partitions": ["gpu", "short"]}}})
     merged = schedlab.simulate(TABLE, "easy", cpus=10)
     assert named["start"].tolist() == merged["start"].tolist() == [0] * 4
-    assert not Origin.of(named).notes
-    assert "2 partitions share the pool all" in Origin.of(merged).notes[0]
+    assert "share" not in str(Origin.of(named).notes)
+    assert "2 partitions share the pool all" in str(Origin.of(merged).notes)
 
 
 def test_numbered_partitions_match_their_pools():

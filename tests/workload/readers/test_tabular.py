@@ -121,6 +121,10 @@ def test_seconds_that_are_as_large_as_such_dates_are_read(read_as, times):
     assert read_as("jobs.csv", with_submit(*times))["submit"].tolist() == list(times)
 
 
+def test_dates_with_dots_have_the_day_first(read_as):
+    assert read_as("jobs.csv", with_submit("01.03.2024", "02.03.2024"))["submit"].tolist() == [0, 86400]
+
+
 def test_names_keep_their_spelling_and_unused_columns_are_noted(read_as):
     table = read_as("jobs.csv", "id,submit,runtime,cpu,Runtime_on_GPU1,memroy\n007,0,1,1,2,3\n7,0,1,1,2,3\n")
     assert table["id"].tolist() == ["007", "7"]
@@ -151,6 +155,7 @@ def test_names_keep_their_spelling_and_unused_columns_are_noted(read_as):
         ("id,submit,runtime,cpu,gpu\na,0,1,1,-1\n", "task a has gpu -1"),
         ("M1,1,j_1,1,Terminated,1,2,100,0.2\n", "Give --format alibaba"),
         ("a,b\n1,2\n", "no header .* --format"),
+        (with_submit(0, 5) + "Total,5,2,2\n", "line 4 .* holds the totals"),
         (with_submit('"1,200"'), "line 2 .* 1,200, which may be a fraction or thousands"),
         (with_submit("1.200").replace(",", ";"), "1.200, which may be a fraction or thousands"),
         (with_submit("01/02/2024", "03/02/2024"), "line 2 .* either way round"),

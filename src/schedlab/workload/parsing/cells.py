@@ -70,7 +70,8 @@ def dates(cells: pd.Series, fault: Fault) -> pd.Series:
     if readings[0].isna().all():
         with warnings.catch_warnings(action="ignore"):  # pandas warns when only the other order fits
             example = cells.dropna().iloc[0]
-            orders = [False] if example[:4].isdigit() else [False, True]
+            dotted = "." in example[:3]  # nobody writes the month first with dots
+            orders = [False] if example[:4].isdigit() else [True] if dotted else [False, True]
             formats = {guess_datetime_format(example, dayfirst) for dayfirst in orders}
         readings += [
             pd.to_datetime(cells, format=f, utc=True, errors="coerce") for f in sorted(formats - {None})

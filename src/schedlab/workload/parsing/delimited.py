@@ -108,7 +108,8 @@ def _require_closed_quotes(name: str, lines: list[bytes], layout: Layout) -> Non
 def _reword(error: str, layout: Layout) -> str:
     if found := re.search(r"Row #(\d+): Expected (\d+) columns, got (\d+)", error):
         line, expected, got = map(int, found.groups())
-        advice = "Is the file cut short?" if got < expected else "Quote each cell that holds the delimiter."
+        too_few = "Is that line no row of the table, or is the file cut short?"
+        advice = too_few if got < expected else "Quote each cell that holds the delimiter."
         return f"line {line} has {got} cells where {expected} are expected. {advice}"
     if found := re.search(r"column #(\d+): Row #(\d+): .* invalid value ('.{0,40})", error):
         return f"line {found[2]} has {layout.names[int(found[1])]} {found[3]}, which is not a number"

@@ -136,7 +136,7 @@ def _find_layout(path: Path, head: str) -> Layout:
 def _equals(column: pa.ChunkedArray, word: str) -> np.ndarray:
     matches = []
     for words in column.chunks:
-        spelt_so = [spelling.strip() == word for spelling in words.dictionary.to_pylist()]
+        spelt_so = [spelling.strip().lower() == word.lower() for spelling in words.dictionary.to_pylist()]
         matches.append(np.array([*spelt_so, False])[words.indices.fill_null(-1).to_numpy()])
     return np.concatenate(matches)
 

@@ -1,5 +1,7 @@
 """The workload table as a file: Parquet, or CSV in any of the ways in which people save it."""
 
+import math
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +15,7 @@ from schedlab.workload.parsing.delimited import find_header, parse_rows
 from schedlab.workload.parsing.source import plain_suffix, read_text
 from schedlab.workload.table import REQUIRED, Workload
 
+_TOTAL = re.compile(r"(grand )?totals?:?|sum", re.I)
 _NO_VALUE = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-")
 
 
@@ -52,7 +55,11 @@ def _read_csv(path: Path) -> pd.DataFrame:
 
     if table["id"].hasnans:
         raise fault(table["id"].isna().idxmax(), "has no id")
-    table = _convert(table, layout.delimiter, fault).reset_index(drop=True)
+    table = _convert(table, layout.delimiter, fault)
+    above, last = table["runtime"].iloc[:-1], table.iloc[-1]
+    if _TOTAL.fullmatch(str(last["id"])) and len(above) > 1 and math.isclose(above.sum(), last["runtime"]):
+        raise fault(table.index[-1], "holds the totals of the rows above it. Take it out.")
+    table = table.reset_index(drop=True)
     table = table.drop(columns=[name for name in names if name not in REQUIRED and table[name].isna().all()])
     return Origin(path.name).stamp(table)
 
