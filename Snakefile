@@ -1,20 +1,27 @@
 # The studies of PRIORIS and DOS, from a trace to a report. docs/pipeline.md is the manual.
+#
+# A job's outputs are `stored` in a folder named by its `key`: the hash of its inputs' names and of what it
+# `depends_on`. So a change shows as a missing file, and studies share every job that they have in common.
 
-from schedlab.pipeline.experiment import EXECUTE, RUN
-from schedlab.pipeline.steering import steer
+import re
 
-study = steer(workflow, config)
-settings, plan = study.config, study.plan
+from schedlab.pipeline.folder import FOLDERS
+from schedlab.pipeline.workflow import EXECUTE, RUN, Run, one_message, stored
+
+this_run = Run(config, rules)
+study, depends_on, each = this_run.study, this_run.depends_on, this_run.graph.each
+logger.addFilter(this_run.worth_showing)
 
 
 wildcard_constraints:
+    key="[0-9a-f]+",
     policy="[^/]+",
     seed=r"\d+",
 
 
 rule all:
     input:
-        study.path("report.html"),
+        f"data/{study.config.name}/report.html",
     localrule: True
 
 
@@ -24,15 +31,16 @@ include: "workflow/rules/training.smk"
 include: "workflow/rules/edge.smk"
 include: "workflow/rules/robustness.smk"
 include: "workflow/rules/results.smk"
+include: "workflow/rules/folder.smk"
 
 
 onstart:
-    study.begin()
+    this_run.begin()
 
 
 onsuccess:
-    study.end()
+    this_run.end()
 
 
 onerror:
-    study.end()
+    this_run.end()

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import best, row, run_command
-from schedlab.pipeline.project import PROJECT
+from schedlab.base.project import PROJECT
 
 SMOKE_TARGET = 120  # s, on two cores
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from schedlab.pipeline.config import load_config
+from schedlab.pipeline.settings.config import load_config
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from schedlab.pipeline.project import PROJECT
+from schedlab.base.project import PROJECT
 
 # The smoke experiment, with fewer policies, and with a user's policy and log.
 STUDY = {

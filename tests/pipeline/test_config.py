@@ -5,10 +5,10 @@ import pytest
 
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
-from schedlab.pipeline.config import CONF, Config, load_config
+from schedlab.pipeline.settings.config import CONF, Config, load_config
 from schedlab.pipeline.experiment import Experiment
-from schedlab.pipeline.overrides import compare_settings
-from schedlab.pipeline.project import PROJECT
+from schedlab.pipeline.settings.overrides import compare_settings
+from schedlab.base.project import PROJECT
 from schedlab.study.compare import Scenarios
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pandas as pd
 import pytest
 
-from schedlab.pipeline.record import Record
+from schedlab.pipeline.jobs.record import Record
 
 pytestmark = pytest.mark.slow
 OWN_GROUP = {"start_new_session": True}

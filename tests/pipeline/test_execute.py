@@ -10,11 +10,11 @@ from threading import Event, Thread
 import pytest
 
 from schedlab.base.errors import InputError
-from schedlab.pipeline.execute import execute
+from schedlab.pipeline.jobs.execute import execute
 from schedlab.pipeline.freshness import stale_jobs
-from schedlab.pipeline.gpu import own_gpu
-from schedlab.pipeline.job import Job
-from schedlab.pipeline.record import Record
+from schedlab.pipeline.jobs.gpu import own_gpu
+from schedlab.pipeline.jobs.job import Job
+from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.tracking.store import PENDING, public_uri
 from schedlab.pipeline.tracking.ui import choose_port, serve
 
@@ -76,7 +76,7 @@ def test_a_download_is_kept_for_every_experiment(empty, tmp_path):
 
 
 def test_two_jobs_get_a_gpu_each_and_a_third_waits(monkeypatch):
-    monkeypatch.setattr("schedlab.pipeline.gpu.visible_gpus", lambda: ["0", "1"])
+    monkeypatch.setattr("schedlab.pipeline.jobs.gpu.visible_gpus", lambda: ["0", "1"])
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0,1")
     started = Event()
 

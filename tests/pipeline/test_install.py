@@ -6,7 +6,7 @@ import venv
 
 import pytest
 
-from schedlab.pipeline.project import PROJECT
+from schedlab.base.project import PROJECT
 
 pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 

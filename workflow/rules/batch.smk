@@ -1,73 +1,79 @@
 # PRIORIS and its rivals: on synthetic jobs, and on the user's log.
 
-JOBS = study.path("jobs/seed={seed}.parquet")
-BATCH_ROWS = study.path("rows/batch/{policy}/seed={seed}.csv")
-LOG = study.path("log.parquet")
-LOG_ROWS = study.path("rows/log/{policy}.csv")
-LOG_SCHEDULE = study.path("schedules/{policy}.parquet")
+# What any simulation of the job's policy depends on.
+POLICY = {
+    "scheduler": lambda job: job.study.policies[job.policy].scheduler,
+    "code": lambda job: job.study.policies[job.policy].code,
+    "files": lambda job: {"model": job.study.policies[job.policy].folder},
+}
 
 
 rule generate_jobs:
     output:
-        jobs=JOBS,
-        record=study.record("generate_jobs/seed={seed}"),
+        jobs=stored("jobs/seed={seed}.parquet"),
+        record=stored("records/generate_jobs/seed={seed}.json"),
     log:
-        study.log("generate_jobs/seed={seed}"),
+        stored("logs/generate_jobs/seed={seed}.log"),
     params:
-        job=study.job,
+        **depends_on("hpc_jobs"),
     message:
-        "Generating HPC jobs, seed {wildcards.seed}"
+        "Generating HPC jobs, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
 
 rule simulate_batch:
     input:
-        jobs=JOBS,
+        jobs=each(lambda job: job.made_by("generate_jobs", "jobs")),
     output:
-        table=BATCH_ROWS,
-        record=study.record("simulate_batch/{policy}/seed={seed}"),
+        table=stored("rows/batch/{policy}/seed={seed}.csv"),
+        record=stored("records/simulate_batch/{policy}/seed={seed}.json"),
     log:
-        study.log("simulate_batch/{policy}/seed={seed}"),
+        stored("logs/simulate_batch/{policy}/seed={seed}.log"),
     params:
-        job=study.job,
+        **depends_on("batch_study", **POLICY),
     message:
-        "Simulating {wildcards.policy}, seed {wildcards.seed}"
+        "Simulating {wildcards.policy}, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
 
 rule extract_log:
-    input:
-        trace=settings.batch_log or [],
     output:
-        workload=LOG,
-        summary=study.path("log.json"),
-        record=study.record("extract_log"),
+        workload=stored("log.parquet"),
+        summary=stored("log.json"),
+        record=stored("records/extract_log.json"),
     log:
-        study.log("extract_log"),
+        stored("logs/extract_log.log"),
     priority: 9  # a fault in the user's log should show before any long job starts
     params:
-        job=study.job,
+        **depends_on(
+            "batch_log",
+            format=lambda job: job.study.log_format,
+            cpus=lambda job: job.study.log_cpus,
+            module="extract",
+            code=lambda job: READERS[job.study.log_format],
+            files=lambda job: {"trace": job.study.config.batch_log},
+        ),
     message:
-        "Reading {input.trace}"
+        "Reading the batch log{params.why}"
     shell:
         RUN
 
 
 rule simulate_log:
     input:
-        workload=LOG,
+        workload=each(lambda job: job.made_by("extract_log", "workload")),
     output:
-        table=LOG_ROWS,
-        schedule=LOG_SCHEDULE,
-        record=study.record("simulate_log/{policy}"),
+        table=stored("rows/log/{policy}.csv"),
+        schedule=stored("schedules/{policy}.parquet"),
+        record=stored("records/simulate_log/{policy}.json"),
     log:
-        study.log("simulate_log/{policy}"),
+        stored("logs/simulate_log/{policy}.log"),
     priority: 9
     params:
-        job=study.job,
+        **depends_on("cpus", "pools", **POLICY),
     message:
-        "Simulating {wildcards.policy} on the log"
+        "Simulating {wildcards.policy} on the log{params.why}"
     shell:
         RUN

@@ -1,16 +1,12 @@
 # Heuristics and trained models, in the same cloud-edge simulator.
 
-from schedlab.policies import LEARNED
 
-EDGE_ROWS = study.path("rows/edge/{policy}/seed={seed}.csv")
-LATENCY_ROWS = study.path("rows/latency.csv")
+def first_models(job, policies):
+    return [path for name in policies for path in model_of(job, name, seed=job.study.seeds[0])]
 
 
-def model_of(policy, seed):
-    """The folder that a policy runs: trained here, the user's own, or none."""
-    if policy in LEARNED:
-        return MODEL.format(policy=policy, seed=seed)
-    return plan.edge[policy].folder or []
+def code_of(job, policies):
+    return [reference for name in policies for reference in job.study.edge[name].code]
 
 
 ruleorder: evaluate > simulate_edge
@@ -19,16 +15,15 @@ ruleorder: evaluate > simulate_edge
 rule simulate_edge:
     input:
         workload=WORKLOAD,
-        model=lambda job: model_of(job.policy, job.seed),
     output:
-        table=EDGE_ROWS,
-        record=study.record("simulate_edge/{policy}/seed={seed}"),
+        table=stored("rows/edge/{policy}/seed={seed}.csv"),
+        record=stored("records/simulate_edge/{policy}/seed={seed}.json"),
     log:
-        study.log("simulate_edge/{policy}/seed={seed}"),
+        stored("logs/simulate_edge/{policy}/seed={seed}.log"),
     params:
-        job=study.job,
+        **depends_on("platform", "edge_study", **POLICY),
     message:
-        "Simulating {wildcards.policy}, seed {wildcards.seed}"
+        "Simulating {wildcards.policy}, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
@@ -36,19 +31,19 @@ rule simulate_edge:
 rule evaluate:
     input:
         workload=WORKLOAD,
-        model=MODEL,
+        model=each(lambda job: model_of(job, job.policy)),
     output:
-        table=EDGE_ROWS,
-        record=study.record("evaluate/{policy}/seed={seed}"),
+        table=stored("rows/edge/{policy}/seed={seed}.csv"),
+        record=stored("records/evaluate/{policy}/seed={seed}.json"),
     log:
-        study.log("evaluate/{policy}/seed={seed}"),
+        stored("logs/evaluate/{policy}/seed={seed}.log"),
     wildcard_constraints:
-        policy="|".join(LEARNED),
+        policy="|".join({name for point in [study, *study.points] for name in point.learned}) or "/",
     priority: 1
     params:
-        job=study.job,
+        **depends_on("platform", "edge_study", module="simulate_edge", **POLICY),
     message:
-        "Evaluating {wildcards.policy}, seed {wildcards.seed}"
+        "Evaluating {wildcards.policy}, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
@@ -56,16 +51,28 @@ rule evaluate:
 rule measure_latency:
     input:
         workload=WORKLOAD,
-        models=[model_of(policy, settings.seeds[0]) for policy in plan.learned],
+        models=each(lambda job: first_models(job, job.study.learned)),
     output:
-        table=LATENCY_ROWS,
-        record=study.record("measure_latency"),
+        table=stored("rows/latency.csv"),
+        record=stored("records/measure_latency.json"),
     log:
-        study.log("measure_latency"),
+        stored("logs/measure_latency.log"),
     threads: workflow.cores or 1  # it uses one, and keeps other jobs off the machine
     params:
-        job=study.job,
+        **depends_on(
+            "platform",
+            "edge_study",
+            "latency",
+            heuristics=lambda job: {name: job.study.edge[name].scheduler for name in job.study.timed},
+            models=lambda job: job.study.learned,
+            networks=lambda job: {
+                name: job.study.settings[job.study.network_of(name)] for name in job.study.students
+            },
+            scenario_seed=lambda job: job.study.seeds[0],
+            code=lambda job: code_of(job, job.study.timed + job.study.learned)
+            + targets(job, job.study.students),
+        ),
     message:
-        "Timing decisions"
+        "Timing decisions{params.why}"
     shell:
         RUN

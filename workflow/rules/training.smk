@@ -1,26 +1,35 @@
 # The expert, its trajectories, the sequence models that imitate it, and dos_plus.
 # Priorities start the longest chain first.
 
-from schedlab.pipeline.plan import STUDENTS
 
-MODEL = study.path("models/{policy}/seed={seed}")
-EXPERT = study.path("models/ac/seed={seed}")
-TRAJECTORIES = study.path("trajectories/{order}/seed={seed}.parquet")
+def model_of(job, policy, **seed):
+    """The folder that the study trains for a policy, if it trains one."""
+    maker = job.study.edge[policy].trained_by
+    return job.made_by(maker, "model", policy=policy, **seed) if maker else []
+
+
+def targets(job, students):
+    return [job.study.settings[job.study.network_of(name)]["_target_"] for name in students]
+
+
+ruleorder: train_expert > train_dos_plus > train_student
 
 
 rule train_expert:
     input:
         workload=WORKLOAD,
     output:
-        model=directory(EXPERT),
-        record=study.record("train_expert/ac/seed={seed}"),
+        model=directory(stored("models/{policy}/seed={seed}")),
+        record=stored("records/train_expert/{policy}/seed={seed}.json"),
     log:
-        study.log("train_expert/ac/seed={seed}"),
+        stored("logs/train_expert/{policy}/seed={seed}.log"),
+    wildcard_constraints:
+        policy="ac",
     priority: 3
     params:
-        job=study.job,
+        **depends_on("platform", "expert"),
     message:
-        "Training the expert, seed {wildcards.seed}"
+        "Training the expert, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
@@ -28,17 +37,17 @@ rule train_expert:
 rule collect:
     input:
         workload=WORKLOAD,
-        model=EXPERT,
+        model=each(lambda job: job.made_by("train_expert", "model", policy="ac")),
     output:
-        trajectories=TRAJECTORIES,
-        record=study.record("collect/{order}/seed={seed}"),
+        trajectories=stored("trajectories/{policy}/seed={seed}.parquet"),
+        record=stored("records/collect/{policy}/seed={seed}.json"),
     log:
-        study.log("collect/{order}/seed={seed}"),
+        stored("logs/collect/{policy}/seed={seed}.log"),
     priority: 2
     params:
-        job=study.job,
+        **depends_on("platform", "trajectories"),
     message:
-        "Collecting trajectories in {wildcards.order} order, seed {wildcards.seed}"
+        "Collecting trajectories in {wildcards.policy} order, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
@@ -46,19 +55,25 @@ rule collect:
 rule train_student:
     input:
         workload=WORKLOAD,
-        trajectories=lambda job: TRAJECTORIES.format(order=STUDENTS[job.policy].order, seed=job.seed),
+        trajectories=each(
+            lambda job: job.made_by("collect", "trajectories", policy=job.study.order_of(job.policy))
+        ),
     output:
-        model=directory(MODEL),
-        record=study.record("train_student/{policy}/seed={seed}"),
+        model=directory(stored("models/{policy}/seed={seed}")),
+        record=stored("records/train_student/{policy}/seed={seed}.json"),
     log:
-        study.log("train_student/{policy}/seed={seed}"),
-    wildcard_constraints:
-        policy="|".join(STUDENTS),
+        stored("logs/train_student/{policy}/seed={seed}.log"),
     priority: 2
     params:
-        job=study.job,
+        **depends_on(
+            "platform",
+            "model",
+            lambda job: job.study.network_of(job.policy),
+            network=lambda job: job.study.network_of(job.policy),
+            code=lambda job: targets(job, [job.policy]),
+        ),
     message:
-        "Training {wildcards.policy}, seed {wildcards.seed}"
+        "Training {wildcards.policy}, seed {wildcards.seed}{params.why}"
     shell:
         RUN
 
@@ -67,14 +82,16 @@ rule train_dos_plus:
     input:
         workload=WORKLOAD,
     output:
-        model=directory(study.path("models/dos_plus/seed={seed}")),
-        record=study.record("train_dos_plus/dos_plus/seed={seed}"),
+        model=directory(stored("models/{policy}/seed={seed}")),
+        record=stored("records/train_dos_plus/{policy}/seed={seed}.json"),
     log:
-        study.log("train_dos_plus/dos_plus/seed={seed}"),
+        stored("logs/train_dos_plus/{policy}/seed={seed}.log"),
+    wildcard_constraints:
+        policy="dos_plus",
     priority: 2
     params:
-        job=study.job,
+        **depends_on("platform", "dos_plus"),
     message:
-        "Training dos_plus, seed {wildcards.seed}"
+        "Training dos_plus, seed {wildcards.seed}{params.why}"
     shell:
         RUN

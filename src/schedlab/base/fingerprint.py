@@ -27,15 +27,20 @@ def _path(module: str) -> Path:
 
 @cache
 def _parse(module: str) -> tuple[str, list[str]]:
-    """The digest of a module's syntax tree, and the names in this package that it imports."""
-    tree = ast.parse(_path(module).read_bytes())
+    digest, imports = outline(_path(module))
+    return digest, [name for name in imports if name.startswith("schedlab.")]
+
+
+def outline(file: Path) -> tuple[str, list[str]]:
+    """The digest of a file's syntax tree, and every name that it imports, with the dots of relative ones."""
+    tree = ast.parse(file.read_bytes())
     imports = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.ImportFrom):
+            package = "." * node.level + (f"{node.module}." if node.module else "")
+            imports += [package + alias.name for alias in node.names] + [package[:-1]] * bool(node.module)
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]
-    digest = hashlib.sha256(ast.dump(tree).encode()).hexdigest()
-    return digest, [name for name in imports if name.startswith("schedlab.")]
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imports

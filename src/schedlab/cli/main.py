@@ -127,6 +127,16 @@ def ui(
     serve(port)
 
 
+@app.command()
+def clean(
+    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only say what would go.")] = False,
+) -> None:
+    """Delete the stored outputs that no study in this folder uses."""
+    from schedlab.pipeline.store import clean
+
+    print(clean(dry_run))
+
+
 def main() -> None:
     gc.set_threshold(200_000)  # imports make objects by the hundred thousand, and next to no garbage
     if isinstance(sys.stdout, TextIOWrapper):

@@ -1,6 +1,9 @@
 """`schedlab run`: Snakemake on the shipped workflow, in the current folder."""
 
-from schedlab.pipeline.project import PROJECT
+import re
+import sys
+
+from schedlab.base.project import PROJECT
 
 
 def run(arguments: list[str]) -> int:
@@ -14,3 +17,20 @@ def run(arguments: list[str]) -> int:
             raise
         return stop.code or 0
     return 0
+
+
+def refuse_dotted_keys() -> None:
+    """For the profiles, which Snakemake reads just before such a key would end it with a traceback."""
+    in_config = False
+    for argument in sys.argv:
+        in_config = argument.partition("=")[0] in ("--config", "-C") or (in_config and argument[:1] != "-")
+        setting = argument.removeprefix("--config=")
+        if in_config and not re.match(r"-|[A-Za-z_][\w-]*\w=", setting):
+            fix = f'Write hydra="{setting}"' if "=" in setting else "Give targets before --config"
+            sys.exit(f"error: --config takes key=value with no dot in the key, not {setting}. {fix}.")
+
+
+def unprinted() -> list[str]:
+    """For the profiles. A job's reason lists all its new inputs, so only a dry run prints it."""
+    dry = any(re.fullmatch(r"-[a-zA-Z]*n[a-zA-Z]*|--dry.*", argument) for argument in sys.argv)
+    return ["host"] if dry else ["host", "reason"]

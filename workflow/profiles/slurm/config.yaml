@@ -1,10 +1,19 @@
 # snakemake --workflow-profile slurm, with the extra `slurm` installed. Memory is in MB and time in minutes;
-# both allow for the experiment `paper`. The rules download_trace, tabulate and track run where Snakemake does.
+# both allow for the experiment `paper`. Downloading, tabulating and tracking run where Snakemake does.
+__use_yte__: true
+__definitions__: ["import schedlab.pipeline.launch as launch; launch.refuse_dotted_keys()"]
+
+# A job's key covers its settings, code and inputs. schedlab's own lock ends with its process.
+rerun-triggers: mtime
+rerun-incomplete: true
+nolock: true
+force-use-threads: true
+scheduler: greedy
+quiet: ?launch.unprinted()
+
 executor: slurm
 jobs: 100
 cores: 400
-scheduler: greedy
-quiet: [host, reason]
 latency-wait: 60
 
 default-resources: {mem_mb: 4000, runtime: 60}
@@ -20,4 +29,5 @@ set-resources:
   measure_latency: {mem_mb: 6000, slurm_extra: "'--exclusive'"}
   disturb: {mem_mb: 6000}
   finetune: {mem_mb: 8000, runtime: 480, gpu: 1}
+  finetune_dos_plus: {mem_mb: 6000, runtime: 480}
   write_report: {mem_mb: 6000}

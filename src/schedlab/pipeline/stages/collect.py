@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 
 from schedlab.learn.settings import TrajectorySettings
 from schedlab.learn.trajectories import collect
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import world
 
 

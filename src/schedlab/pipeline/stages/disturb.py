@@ -1,6 +1,6 @@
 """Put one cloud-edge policy through each change of the robustness study."""
 
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import world, write_rows
 from schedlab.study.dos.robustness import RobustnessStudy, evaluate
 

@@ -3,7 +3,7 @@
 import json
 
 from schedlab.base.files import atomic_write
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.workload.readers.formats import read
 from schedlab.workload.store import write_table
 from schedlab.workload.summary import summarize

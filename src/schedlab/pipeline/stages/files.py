@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from schedlab.base.files import atomic_write
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import read_card
 from schedlab.workload.store import read_parquet

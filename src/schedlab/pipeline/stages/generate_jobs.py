@@ -1,6 +1,6 @@
 """Draw the synthetic HPC jobs of the PRIORIS study."""
 
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.workload.hpc_jobs import HpcJobs, generate
 from schedlab.workload.store import write_table
 

@@ -1,6 +1,6 @@
 """Write the synthetic trace, in Alibaba's format."""
 
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hydra.utils import instantiate
 
-from schedlab.pipeline.job import Job, Metrics, build_scheduler
+from schedlab.pipeline.jobs.job import Job, Metrics, build_scheduler
 from schedlab.pipeline.stages.files import world, write_rows
 from schedlab.study.dos.latency import measure_latency
 from schedlab.study.dos.scales import DosStudy, LatencySettings

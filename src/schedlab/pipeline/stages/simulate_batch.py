@@ -1,6 +1,6 @@
 """Put one batch policy through the scenarios of the PRIORIS study."""
 
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import write_rows
 from schedlab.study.prioris import PriorisStudy, evaluate
 from schedlab.workload.store import read_parquet

@@ -1,6 +1,6 @@
 """Put one cloud-edge policy, a heuristic or a trained model, through the scenarios of the DOS study."""
 
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import world, write_rows
 from schedlab.study.dos.scales import DosStudy, evaluate
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from schedlab.base.files import atomic_write
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import write_rows
 from schedlab.study.benches.batch import BatchBench
 from schedlab.workload.store import read_parquet

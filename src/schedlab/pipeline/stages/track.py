@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from schedlab.pipeline.job import Job, Metrics
-from schedlab.pipeline.record import Record
+from schedlab.pipeline.jobs.job import Job, Metrics
+from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.stages.files import write_csv
 from schedlab.pipeline.tracking.runs import file_runs
 from schedlab.pipeline.tracking.store import ui_address

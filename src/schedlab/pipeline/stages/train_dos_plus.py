@@ -3,7 +3,7 @@
 from schedlab.learn.settings import DosPlusSettings
 from schedlab.learn.training.dos_plus import train_dos_plus
 from schedlab.learn.training.run import TrainingRun
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import model_metrics, world
 
 

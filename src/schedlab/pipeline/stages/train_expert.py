@@ -3,7 +3,7 @@
 from schedlab.learn.settings import ExpertSettings
 from schedlab.learn.training.expert import train_expert
 from schedlab.learn.training.run import TrainingRun
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.stages.files import model_metrics, world
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from schedlab.pipeline.job import Job, Metrics, build_scheduler
+from schedlab.pipeline.jobs.job import Job, Metrics, build_scheduler
 from schedlab.pipeline.stages.files import read_csv, world
 from schedlab.report.results import StudyResults
 from schedlab.report.study import write_study_report
@@ -17,17 +17,22 @@ from schedlab.workload.store import read_parquet
 
 
 def run(job: Job) -> Metrics:
-    table, platform = world(job)
+    origin = example = None
+    if job.inputs["workload"]:
+        table, platform = world(job)
+        origin = EdgeBench.of(table, platform).workload.origin
+        example = run_comparison(table, _drawn(job), platform, scenarios=_scenario(job))
     tables = {Path(path).stem: read_csv(path) for path in job.inputs["tables"]}
     log = _log(job, tables.pop("log")) if "log" in tables else None
     results = StudyResults(
         experiment=job.experiment,
         tables=tables,
         curves=_curves(job),
-        origin=EdgeBench.of(table, platform).workload.origin,
-        example=run_comparison(table, _drawn(job), platform, scenarios=_scenario(job)),
+        origin=origin,
+        example=example,
         log=log,
         runs=read_csv(job.input("runs")).astype({"seed": "Int64"}),
+        swept=tuple(job.settings["swept"]),
     )
     page = job.output("report")
     write_study_report(page.parent, results)

@@ -14,8 +14,9 @@ import pandas as pd
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run, RunTag
 
+from schedlab.base.files import checksum
+from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.mlflow_model import write_mlmodel
-from schedlab.pipeline.record import Record, checksum, log_path
 from schedlab.pipeline.tracking.store import TRAINING_VIEW, own_uri
 from schedlab.runtime.model_folder import CURVE
 
@@ -107,7 +108,7 @@ def _tags(record: Record, sources: list[Link]) -> dict[str, str]:
 def _gather(folder: Path, record: Record, outputs: dict[str, Path]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "record.json").write_text(json.dumps(asdict(record), indent=1))
-    if (log := log_path(record.job.experiment, record.job.name)).exists():
+    if (log := Path(record.job.log)).is_file():
         shutil.copy(log, folder / "job.log")
     for name, path in outputs.items():
         if path.is_dir():

@@ -13,7 +13,7 @@ from mlflow.entities import Run
 
 from schedlab.base.errors import InputError
 from schedlab.base.files import atomic_write
-from schedlab.pipeline.record import Record, job_lock
+from schedlab.pipeline.jobs.record import Record, job_lock
 from schedlab.pipeline.tracking.contents import Link, fill_run
 from schedlab.pipeline.tracking.store import DATABASE, LOCAL_URI, MLRUNS, PENDING, own_uri, public_uri
 

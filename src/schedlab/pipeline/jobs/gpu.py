@@ -11,7 +11,7 @@ from itertools import cycle
 
 from filelock import FileLock, Timeout
 
-from schedlab.pipeline.record import DATA
+from schedlab.pipeline.jobs.job import DATA
 
 
 @contextmanager

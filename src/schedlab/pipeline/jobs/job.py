@@ -5,6 +5,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+DATA = Path("data")
+STORE = DATA / ".store"  # a folder per job, named by its key, and shared by all studies
 Metrics = dict[str, float]
 
 
@@ -12,21 +14,30 @@ Metrics = dict[str, float]
 class Job:
     """Plain values, which travel as JSON."""
 
-    experiment: str
+    experiment: str  # the name of the study that asked for it
     stage: str  # as its rule is named
     module: str  # whose `run(job)` does the work and returns metrics
     policy: str | None  # for trajectories, the order of ready tasks
     seed: Any  # an int, or None where the stage has none
     settings: dict[str, Any]
-    code: str  # the fingerprint of the stage's modules, and of its policy's
+    code: str  # the fingerprint of `module` and `loads`
     inputs: dict[str, list[str]] = field(default_factory=dict)
     outputs: dict[str, str] = field(default_factory=dict)
     checkpoints: Path | None = None  # where a training that was interrupted finds its progress
+    loads: list[str] = field(default_factory=list)  # the code that the stage loads by name
+    given: dict[str, str | None] = field(default_factory=dict)  # checksums of the user's files among inputs
+    key: str = ""  # the hash of all that its result depends on
+    record: str = ""
+    log: str = ""
 
     @property
     def name(self) -> str:
         seed = None if self.seed is None else f"seed={self.seed}"
         return "/".join(filter(None, (self.stage, self.policy, seed)))
+
+    @property
+    def folder(self) -> Path:
+        return STORE / self.key
 
     def input(self, name: str) -> Path:
         return Path(self.inputs[name][0])

@@ -1,6 +1,5 @@
-"""What a job leaves behind about itself. It decides what is up to date, and becomes an MLflow run."""
+"""What a job leaves behind about itself. It becomes an MLflow run."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,10 +8,8 @@ from typing import Any, Self
 from filelock import FileLock
 
 from schedlab.base.files import atomic_write
-from schedlab.pipeline.job import Job, Metrics
+from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.tracking.store import PENDING
-
-DATA = Path("data")
 
 
 @dataclass
@@ -46,28 +43,6 @@ class Record:
         return PENDING / f"{self.id}.json"
 
 
-def record_path(experiment: str, name: str) -> Path:
-    """Of a job's last success."""
-    return DATA / experiment / "records" / f"{name}.json"
-
-
-def log_path(experiment: str, name: str) -> Path:
-    return DATA / experiment / "logs" / f"{name}.log"
-
-
 def job_lock(job: Job) -> FileLock:
     """Held while the job runs. The system releases it when the process dies, however that happens."""
-    return FileLock(DATA / job.experiment / ".locks" / job.name.replace("/", "-"))
-
-
-def checksum(path: str | Path) -> str | None:
-    """The SHA-256 of a file, or of a folder's visible files and their names; None if it is missing."""
-    path = Path(path)
-    if path.is_dir():
-        parts = [(part.name, checksum(part)) for part in sorted(path.iterdir()) if part.name[0] != "."]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
+    return FileLock(job.folder / ".lock")

@@ -1,6 +1,5 @@
 """Runs the job on standard input, and records how it went. Every rule's command is this module."""
 
-import hashlib
 import json
 import os
 import platform
@@ -11,11 +10,14 @@ import traceback
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module, metadata
+from pathlib import Path
 from uuid import uuid4
 
 from schedlab.base.errors import InputError
-from schedlab.pipeline.job import Job
-from schedlab.pipeline.record import DATA, Record, checksum, job_lock, record_path
+from schedlab.base.files import PARTIAL, checksum
+from schedlab.pipeline.jobs.code import code_fingerprint
+from schedlab.pipeline.jobs.job import Job
+from schedlab.pipeline.jobs.record import Record, job_lock
 
 PACKAGES = (
     "schedlab numpy pandas pyarrow numba scipy scikit-learn torch pytorch-lightning onnxruntime "
@@ -26,6 +28,8 @@ PACKAGES = (
 def execute(job: Job, commit: str | None = None) -> bool:
     """Whether the job succeeded."""
     with job_lock(job):  # waits for the same job of a run that was killed, should that have outlived it
+        for draft in list(job.folder.rglob(f"{PARTIAL}*")):
+            shutil.rmtree(draft, ignore_errors=True)
         record = Record(uuid4().hex, job, time.time(), versions=_versions(commit))
         record.read = {path: checksum(path) for paths in job.inputs.values() for path in paths}
         record.save(record.pending_path)
@@ -39,21 +43,21 @@ def execute(job: Job, commit: str | None = None) -> bool:
         record.ended, record.status = time.time(), "FINISHED" if record.error is None else "FAILED"
         print(f"{job.name}: {record.error or 'done'} ({record.ended - record.started:.1f} s)", flush=True)
         record.save(record.pending_path)
-        if record.error is None:  # last, for this is what makes the job up to date
-            record.save(record_path(job.experiment, job.name))
+        if record.error is None:  # last, for a job without its record is not done
+            record.save(Path(job.record))
     return record.error is None
 
 
 def _run_stage(record: Record) -> None:
     job = record.job
-    # A checkpoint serves only the very same training.
-    identity = hashlib.sha256(json.dumps([job.settings, job.code, record.read]).encode()).hexdigest()[:16]
-    checkpoints = DATA / job.experiment / ".checkpoints" / job.name / identity
-    if checkpoints.exists():
+    # Its outputs would otherwise be stored, for good, under the key of what it did not run.
+    if code_fingerprint(job.module, *job.loads) != job.code or not job.given.items() <= record.read.items():
+        raise InputError("the code or a file of this job has changed since the run began. Run it again.")
+    if (checkpoints := job.folder / ".checkpoints").exists():
         print(f"{job.name}: resuming from {checkpoints}", flush=True)
     record.metrics = import_module(job.module).run(replace(job, checkpoints=checkpoints))
     record.wrote = {path: checksum(path) for path in job.outputs.values()}
-    shutil.rmtree(checkpoints.parent, ignore_errors=True)
+    shutil.rmtree(checkpoints, ignore_errors=True)
 
 
 def _versions(commit: str | None) -> dict[str, str]:
@@ -66,5 +70,9 @@ def _versions(commit: str | None) -> dict[str, str]:
 
 if __name__ == "__main__":
     os.environ["NUMBA_NUM_THREADS"] = os.environ.get("OMP_NUM_THREADS", "1")  # which Snakemake sets
+    sys.path.append(str(Path.cwd()))  # last, so that the user's modules hide no others
     order = json.load(sys.stdin)
-    sys.exit(not execute(Job(**order["job"]), order["commit"]))
+    try:
+        sys.exit(not execute(Job(**order["job"]), order["commit"]))
+    except OSError as error:  # not even a record could be written
+        sys.exit(str(error))

@@ -1,0 +1,67 @@
+"""Hydra composes `conf/`, the working folder's own `conf/`, and what Snakemake was given."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from schedlab.base.errors import InputError
+from schedlab.base.project import CONF, options
+from schedlab.pipeline.settings.config import Config
+from schedlab.pipeline.settings.overrides import single_value, split
+from schedlab.policies import BATCH, EDGE
+
+OWN_CONF = Path("conf")
+
+
+def composed(config: dict[str, Any], point: Sequence[str] = ()) -> tuple[dict[str, Any], set[str]]:
+    """Every value, from Snakemake's `config` and a sweep's overrides; and the keys that those two set."""
+    given = {key: None if value == "null" else value for key, value in config.items()}
+    groups = {path.name for root in (CONF, OWN_CONF) for path in root.glob("*/")}
+    overrides, named = [], set()
+    for text in [*split(str(given.pop("hydra", None) or "")), *point]:
+        key, value = single_value(text)
+        named.add(key.partition(".")[0])
+        if key in groups:
+            given[key] = value
+        else:  # whether the key exists is for the settings classes to say
+            overrides.append("++" + text.lstrip("+"))
+    experiment = str(given.pop("experiment", "default"))
+    if experiment not in (known := options("experiment")):
+        raise InputError(f"there is no experiment {experiment!r}. Choose from {', '.join(known)}.")
+    named |= given.keys()
+    # Another value for a group's key stays a value: a platform's file, or the networks to add.
+    chosen = [key for key in given if key in groups - {"network"} and str(given[key]) in options(key)]
+    choices = [f"{'+' * (key != 'platform')}{key}={given.pop(key)}" for key in chosen]
+    if "platform" in chosen:  # which then goes before any that the experiment spells out
+        given["platform"] = _compose("default", {}, choices)["platform"]
+    return _compose(experiment, given, [*choices, *overrides]), named
+
+
+def _compose(experiment: str, given: dict[str, Any], overrides: list[str]) -> dict[str, Any]:
+    built_in = Config(name="default").model_dump(mode="json") | {"name": experiment}
+    for name, path in (networks := options("network")).items():
+        if name in built_in | BATCH | EDGE or not re.fullmatch(r"[A-Za-z]\w*", name):
+            raise InputError(f"{path}: a network needs a plain name that no setting or policy has")
+    built_in["defaults"] = [*({f"network@{name}": name} for name in networks), "_self_"]
+    search = f"hydra.searchpath=[{json.dumps(f'file://{OWN_CONF.resolve()}', ensure_ascii=False)}]"
+    try:
+        ConfigStore.instance().store("built_in", built_in)
+        ConfigStore.instance().store("given", given)
+        with initialize_config_dir(str(CONF), version_base=None):
+            tree = compose("config", [f"experiment={experiment}", *overrides, *[search] * OWN_CONF.is_dir()])
+        values: Any = OmegaConf.to_container(tree, resolve=True, throw_on_missing=True)
+    except (HydraException, OmegaConfBaseException, YAMLError, ValueError, TypeError) as error:
+        cause = " ".join(f"{error} {error.__cause__ or ''}".partition("Config search path")[0].split())
+        raise InputError(f"settings: {cause}") from None
+    if "experiment" in values:
+        raise InputError(f"{options('experiment')[experiment]}: begin it with the line `# @package _global_`")
+    return values
