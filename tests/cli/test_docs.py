@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from schedlab.pipeline.settings.config import load_config
+from schedlab.pipeline.settings.config import Config
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -48,7 +48,7 @@ def test_run_and_ui_pass_their_arguments_on(schedlab, monkeypatch):
 
 
 def test_the_settings_page_names_every_group_of_the_pipeline():
-    missing = [key for key in load_config({})[0].model_dump() if f"`{key}" not in text("settings.md")]
+    missing = [key for key in Config.model_fields if f"`{key}" not in text("settings.md")]
     assert not missing
 
 

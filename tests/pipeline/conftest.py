@@ -61,7 +61,21 @@ class Folder:
 
     def would_run(self, *arguments, **config):
         """The names of the jobs in a dry run."""
-        return set(re.findall(r"data/\w+/logs/(\S+)\.log", self.run(*arguments, "-n", "-p", **config)))
+        return set(self.dry_run(*arguments, **config))
+
+    def dry_run(self, *arguments, **config):
+        """The same, with a name once for each point of a sweep that has a job of its own."""
+        return re.findall(r"> data/\.store/\w+/logs/(\S+)\.log", self.run(*arguments, "-n", "-p", **config))
+
+    def stored(self, path):
+        """Where the store has a file of the study's folder."""
+        [key] = {
+            key for key in (self.data / ".keys").read_text().split() if self.in_store(key, path).exists()
+        }
+        return self.in_store(key, path)
+
+    def in_store(self, key, path):
+        return self.path / "data" / ".store" / key / path
 
     def python(self, code):
         options = {"cwd": self.path, "env": self.environment(), "stdout": subprocess.PIPE, "text": True}
@@ -109,7 +123,8 @@ class Folder:
 
 def with_own_files(path):
     path.mkdir(exist_ok=True)
-    shutil.copy(PROJECT / "examples" / "edge_first.py", path / "mine.py")
+    shutil.copy(PROJECT / "examples" / "edge_first.py", path / "beside.py")
+    (path / "mine.py").write_text("from beside import EdgeFirst\n")
     jobs = (f"{n} {40 * n} 0 {20 + n * 37 % 300} {1 + n % 7} -1 -1 -1 400" + " 1" * 9 for n in range(1, 80))
     (path / "log.swf").write_text("\n".join(["; MaxProcs: 16", *jobs, ""]))
     return Folder(path, STUDY)
@@ -139,6 +154,6 @@ def finished(tmp_path_factory):
 
 @pytest.fixture
 def study(finished, tmp_path):
-    """A copy of the finished study, as `cp -r` makes one: every file has a new time."""
-    shutil.copytree(finished.path, tmp_path / "copied study", symlinks=True, copy_function=shutil.copy)
+    """A copy of the finished study, in another place."""
+    shutil.copytree(finished.path, tmp_path / "copied study", symlinks=True)
     return Folder(tmp_path / "copied study", STUDY)

@@ -1,6 +1,7 @@
 import os
 import random
 import resource
+import shutil
 import signal
 import time
 from contextlib import suppress
@@ -28,7 +29,9 @@ def started(folder, stage, since):
 
 def assert_recovered(folder, finished):
     assert folder.tables() == finished.tables()
-    assert not list(folder.data.rglob(".partial-*")) and not list(folder.path.glob("mlruns/pending/*.json"))
+    assert not list(folder.data.parent.rglob(".partial-*")) and not list(
+        folder.path.glob("mlruns/pending/*.json")
+    )
     assert {run.info.status for run in folder.runs()} >= {"FINISHED", "KILLED"}
     assert "RUNNING" not in {run.info.status for run in folder.runs()}
 
@@ -52,11 +55,11 @@ def test_a_run_that_is_killed_twice_in_every_stage_ends_like_an_unbroken_one(uns
 def test_killed_training_resumes_from_its_checkpoint_and_a_second_run_is_refused(study, finished):
     import torch
 
-    (study.data / "models/udc/seed=0/model.onnx").unlink()
+    shutil.rmtree(model := study.stored("models/udc/seed=0"))
     since, process = time.time(), study.start(popen=OWN_GROUP)
     try:
         study.wait_for(lambda: started(study, "train_student", since), process)
-        [path] = study.wait_for(lambda: list(study.data.glob(".checkpoints/*/*/*/*/last.ckpt")), process)
+        [path] = study.wait_for(lambda: list(model.parents[2].glob(".checkpoints/last.ckpt")), process)
         os.killpg(process.pid, signal.SIGSTOP)
         assert "error: another run is at work" in study.run(fails=True)
     finally:
@@ -73,9 +76,9 @@ def test_killed_training_resumes_from_its_checkpoint_and_a_second_run_is_refused
 
 def test_a_write_that_fails_leaves_no_part_of_the_file(empty):
     small_files = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))}
-    output = empty.run("generate_trace", fails=True, popen=small_files)
+    output = empty.run("data/smoke/trace/synthetic_batch_task.csv", fails=True, popen=small_files)
     assert "File too large" in output
-    assert not [path for path in empty.data.glob("trace/**/*") if path.is_file()]
+    assert not [path for path in empty.path.glob("data/**/trace/**/*") if path.is_file()]
 
 
 def test_bad_input_gets_one_message_a_failed_run_and_no_stale_results(study):

@@ -79,9 +79,8 @@ def test_code_reruns_just_the_jobs_that_import_it(study, module, added, rerun):
         ("mine.py", "CHANGED = 1\n", MINE),
         ("mine.py", "# a comment\n", set()),
         ("log.swf", "; another line\n", LOG),
-        ("data/smoke/results/edge.csv", "edited by hand\n", RESULTS),
-        ("data/smoke/models/dt/seed=0/model.onnx", None, DT),
-        ("data/smoke/report.html", None, {"write_report"}),
+        ("beside.py", "CHANGED = 1\n", MINE),
+        ("beside.py", "# a comment\n", set()),
         ("mlruns/mlflow.db", None, REPORT),
     ],
 )
@@ -91,8 +90,45 @@ def test_an_edited_or_deleted_file_reruns_just_what_follows_it(study, file, adde
     assert study.would_run() == rerun
 
 
+def test_an_output_that_the_store_has_lost_is_made_again_with_what_follows_it(study):
+    shutil.rmtree(study.stored("models/dt/seed=0"))
+    assert study.would_run() == DT
+
+
+def test_a_deleted_copy_comes_back_from_the_store(study):
+    before = study.records()
+    for name in ("models/dt/seed=0/model.onnx", "results/edge.csv"):
+        (study.data / name).unlink()
+    shutil.rmtree(study.path / ".snakemake")
+    study.run()
+    assert study.records() == before and (study.data / "models/dt/seed=0/model.onnx").exists()
+
+
+def test_a_dry_run_says_what_changed(finished):
+    output = finished.run("-n", hydra="udc.kernel=4")
+    assert "Training udc, seed 0 (changed: udc.kernel from 6 to 4)" in output
+    assert "Evaluating udc, seed 0 (changed: input model)" in output
+    assert "Missing output files" in output and "Forced" not in output
+
+
+def test_another_model_folder_in_a_policys_file_reruns_its_jobs(study):
+    rows = "data/smoke/rows/edge/mine/seed=0.csv"
+    for name in ("udc", "dt"):
+        shutil.copytree(study.data / "models/udc/seed=0", study.path / name)
+    (study.path / "mine.yaml").write_text("{policy: udc, folder: udc}")
+    study.run(rows, policy="mine.yaml")
+    assert study.would_run(rows, policy="mine.yaml") == set()
+    (study.path / "mine.yaml").write_text("{policy: udc, folder: dt}")
+    assert study.would_run(rows, policy="mine.yaml") == seeded("simulate_edge/mine")
+
+
+def test_studies_share_the_jobs_that_they_have_in_common(finished):
+    assert finished.would_run(name="other") == REPORT
+    assert finished.would_run(name="other", hydra="model.context=30") == UDC | DT
+
+
 def test_touched_files_and_other_cores_rerun_nothing(study):
-    for name in ("mine.py", "log.swf", "data/smoke/workload.parquet"):
+    for name in ("mine.py", "log.swf", "data/smoke/workload.parquet", "data/smoke/results/edge.csv"):
         (study.path / name).touch()
     assert "Nothing to be done" in study.run("--cores=1")
 
@@ -109,18 +145,29 @@ def test_without_snakemakes_folder_a_changed_setting_still_reruns_its_jobs(study
     assert rerun == seeded("generate_jobs") | BATCH
     assert study.tables()["batch"] != tables["batch"]
 
+    shutil.rmtree(study.path / ".snakemake")
+    study.run()  # back again, with nothing to compute
+    assert (study.records(), study.tables()) == (before, tables)
+
+    assert "Deleted the outputs of 6 jobs" in study.python(
+        "from schedlab.pipeline.store import clean; print(clean(False))"
+    )
+    assert study.would_run() == set()
+    assert study.would_run(hydra="hpc_jobs.jobs=200") == seeded("generate_jobs") | BATCH
+
 
 def test_switching_between_two_traces_and_back_leaves_nothing_stale(empty):
     def makespans(file):
         empty.run(rows := "data/smoke/rows/edge/greedy/seed=0.csv", trace_file=file)
+        shutil.rmtree(empty.path / ".snakemake")
         return pd.read_csv(empty.path / rows)["mean_makespan"].tolist()
 
     for seed in (0, 1):
-        write_synthetic_trace(empty.path / f"batch_task_{seed}.csv", 1000, seed)
-    first, second = makespans("batch_task_0.csv"), makespans("batch_task_1.csv")
-    assert first != second and makespans("batch_task_0.csv") == first
-    (empty.path / "batch_task_1.csv").replace(empty.path / "batch_task_0.csv")  # older than the results
-    assert makespans("batch_task_0.csv") == second
+        write_synthetic_trace(empty.path / f"batch_task {{{seed}}}.csv", 1000, seed)
+    first, second = makespans("batch_task {0}.csv"), makespans("batch_task {1}.csv")
+    assert first != second and makespans("batch_task {0}.csv") == first
+    (empty.path / "batch_task {1}.csv").replace(empty.path / "batch_task {0}.csv")  # older than the results
+    assert makespans("batch_task {0}.csv") == second
 
 
 def test_another_experiment_leaves_this_one_up_to_date(study):

@@ -14,5 +14,5 @@ def options(group: str) -> dict[str, Path]:
     found = {path.stem: path for path in sorted((CONF / group).glob("*.yaml"))}
     for path in sorted(Path("conf", group).glob("*.yaml")):
         if found.setdefault(path.stem, path).read_bytes() != path.read_bytes():
-            raise InputError(f"{path}: schedlab ships a {group} of that name. Rename yours.")
+            raise InputError(f"{path}: schedlab ships a group entry of that name. Rename yours.")
     return found

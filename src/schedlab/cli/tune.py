@@ -5,10 +5,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from schedlab.base.errors import InputError
+from schedlab.cli.output import adding_to, require_writable
 from schedlab.cli.request import Request
 from schedlab.cli.terminal import show
 from schedlab.report.comparison import comparison_page, write_comparison
-from schedlab.report.folder import adding_to
 from schedlab.report.page import section
 from schedlab.report.sections.compared import BASELINE
 from schedlab.study.benches.batch import BatchBench
@@ -23,20 +23,21 @@ def tune_policy(request: Request, policy: str, trials: int | None, seed: int, ou
     if request.scenarios != Scenarios():
         raise InputError("tune runs the log as it stands: leave out load=, workflows= and seeds=")
     request.require_used([policy, BASELINE])
+    require_writable(out)
+    table = request.read()
+    pools = BatchBench.of(table, request.platform, request.cpus).platform
+    with tqdm(desc="Tuning", unit=" trials", disable=None, leave=False) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        tuned = tune(table, pools, policy, trials, seed, progress, request.settings.get(policy))
+    policies = [Candidate(TUNED, tuned.scheduler, "batch"), BASELINE, policy]
+    comparison = run_comparison(tuned.held_out, policies, pools, settings=request.settings)
+    page = comparison_page(comparison, TUNED)
+    page.sections[1:1] = section("The tuned policy", [*tuned.notes, tuned.yaml])
     with adding_to(out, request.file) as draft:
-        table = request.read()
-        pools = BatchBench.of(table, request.platform, request.cpus).platform
-        with tqdm(desc="Tuning", unit=" trials", disable=None, leave=False) as bar:
-
-            def progress(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
-
-            tuned = tune(table, pools, policy, trials, seed, progress, request.settings.get(policy))
-        policies = [Candidate(TUNED, tuned.scheduler, "batch"), BASELINE, policy]
-        comparison = run_comparison(tuned.held_out, policies, pools, settings=request.settings)
-        page = comparison_page(comparison, TUNED)
-        page.sections[1:1] = section("The tuned policy", [*tuned.notes, tuned.yaml])
         write_comparison(draft, comparison, page)
         (draft / f"{TUNED}.yaml").write_text(tuned.yaml, encoding="utf-8")
     print(*tuned.notes, sep="\n\n", end="\n\n")

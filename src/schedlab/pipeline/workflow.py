@@ -20,7 +20,7 @@ from schedlab.base.files import checksum
 from schedlab.base.project import PACKAGE, PROJECT
 from schedlab.pipeline.folder import StudyFolder, job_files
 from schedlab.pipeline.jobs.graph import Graph, Request
-from schedlab.pipeline.jobs.job import STORE
+from schedlab.pipeline.jobs.job import STORE, Job
 from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.jobs.why import why
 from schedlab.pipeline.settings.study import Study

@@ -90,11 +90,9 @@ class Graph:
         given = {path: self._checksum(path) for [path] in uses["files"].values()}
         identity = json.dumps([stage, request.policy, request.seed, settings, code, inputs, given])
         key = hashlib.sha256(identity.encode()).hexdigest()[:16]
-        outputs = {
-            name: str.format(pattern, key=key, policy=request.policy, seed=request.seed)
-            for name, pattern in [*rule.output.items(), ("log", rule.log[0])]
-        }
-        record, log = outputs.pop("record"), outputs.pop("log")
+        wildcards = {"key": key, "policy": request.policy, "seed": request.seed}
+        outputs = {name: str.format(pattern, **wildcards) for name, pattern in rule.output.items()}
+        record, log = outputs.pop("record"), str.format(rule.log[0], **wildcards)
         job = Job(request.study.config.name, stage, module, request.policy, request.seed, settings, code)
         job = replace(job, inputs=inputs, outputs=outputs, record=record, log=log)
         return replace(job, loads=uses["loads"], given=given, key=key)

@@ -33,11 +33,11 @@ class Study:
         self._enter_policies()
 
         self.trace_format = _format(config, "trace_file", "trace_format") or "alibaba"
-        self.log_format = _format(config, "batch_log", "batch_format")
         platform = continuum_for(Origin(format=self.trace_format), config.platform)
         pools = load_platform(config.batch_platform) if config.batch_platform else None
         if isinstance(pools, Continuum):
             raise InputError("batch_platform needs a platform with `pools`, and this one has `nodes`")
+        self.log_format = _format(config, "batch_log", "batch_format")
         self.log_cpus = machine_size(pools, config.batch_cpus)
 
         networks = {name: self._networks[name] for name in map(self.network_of, self.students)}

@@ -1,5 +1,6 @@
 """File the jobs' records in MLflow, and list their runs for the report."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,13 +13,20 @@ from schedlab.pipeline.tracking.store import ui_address
 
 
 def run(job: Job) -> Metrics:
-    records = [record for path in job.inputs["records"] if (record := Record.load(Path(path)))]
-    links = file_runs(records)
+    listed = [("", path) for path in job.inputs["records"]]
+    for index, point in enumerate(job.settings["points"]):
+        listed += [(point, path) for path in job.inputs[f"point_{index}"]]
+    records = {path: record for _, path in listed if (record := Record.load(Path(path)))}
+    for record in records.values():  # another study may have run it
+        record.job = replace(record.job, experiment=job.experiment)
+    links = file_runs(records.values())
     rows = [
         {"stage": record.job.stage, "policy": record.job.policy, "seed": record.job.seed}
-        | {"name": link.name, "run_id": link.run_id, "url": f"{ui_address()}/{link.fragment}"}
-        for record in records
+        | {"name": f"{record.job.name.replace('/', ' ')} {point}".strip(), "run_id": link.run_id}
+        | {"url": f"{ui_address()}/{link.fragment}", "point": point}
+        for point, path in listed
+        for record in [records[path]]
         for link in [links[record.id]]
     ]
     write_csv(pd.DataFrame(rows).astype({"seed": "Int64"}), job.output("runs"))
-    return {"runs": len(rows)}
+    return {"runs": len(records)}

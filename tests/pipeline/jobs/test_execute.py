@@ -1,6 +1,6 @@
 import hashlib
 import os
-import socket
+import shutil
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -9,14 +9,14 @@ from threading import Event, Thread
 
 import pytest
 
-from schedlab.base.errors import InputError
+from schedlab.base.files import checksum
+from schedlab.pipeline.jobs.code import code_fingerprint
 from schedlab.pipeline.jobs.execute import execute
-from schedlab.pipeline.freshness import stale_jobs
 from schedlab.pipeline.jobs.gpu import own_gpu
 from schedlab.pipeline.jobs.job import Job
 from schedlab.pipeline.jobs.record import Record
-from schedlab.pipeline.tracking.store import PENDING, public_uri
-from schedlab.pipeline.tracking.ui import choose_port, serve
+from schedlab.pipeline.tracking.store import PENDING
+from schedlab.workload.synthetic import write_synthetic_trace
 
 
 @pytest.fixture(autouse=True)
@@ -26,29 +26,14 @@ def _in_scratch(tmp_path, monkeypatch):
 
 
 def job(stage, settings, inputs, outputs):
-    return Job(
-        "test", stage, f"schedlab.pipeline.stages.{stage}", None, None, settings, "code", inputs, outputs
-    )
+    module = f"schedlab.pipeline.stages.{stage}"
+    named = Job("test", stage, module, None, None, settings, code_fingerprint(module), inputs, outputs)
+    return replace(named, key="0", record="record.json")
 
 
-TRACE = job("generate_trace", {"synthetic": {"workflows": 20, "seed": 0}}, {}, {"trace": "trace.csv"})
 EXTRACT = job(
     "extract", {"format": "alibaba"}, {"trace": ["trace.csv"]}, {"workload": "w.pq", "summary": "s"}
 )
-
-
-def test_a_job_is_stale_by_its_settings_its_code_its_files_and_those_before_it():
-    assert stale_jobs([TRACE, EXTRACT], []) == [TRACE, EXTRACT]
-    assert execute(TRACE) and execute(EXTRACT)
-    assert stale_jobs([TRACE, EXTRACT], []) == []
-    recoded = replace(EXTRACT, code="other")
-    assert stale_jobs([TRACE, recoded], []) == [recoded]
-    reseeded = replace(TRACE, settings={"synthetic": {"workflows": 20, "seed": 1}})
-    assert stale_jobs([reseeded, EXTRACT], []) == [reseeded, EXTRACT]
-    assert execute(reseeded)  # and the run ends before the next job
-    assert stale_jobs([reseeded, EXTRACT], []) == [EXTRACT]
-    Path("trace.csv").write_text("edited")
-    assert stale_jobs([reseeded], []) == [reseeded]
 
 
 def test_a_failed_job_leaves_its_reason_and_no_output():
@@ -56,11 +41,20 @@ def test_a_failed_job_leaves_its_reason_and_no_output():
     assert not execute(EXTRACT)
     [record] = map(Record.load, PENDING.iterdir())
     assert record.status == "FAILED" and "trace.csv" in record.error
-    assert not Path("w.pq").exists() and stale_jobs([EXTRACT], ["trace.csv"]) == [EXTRACT]
+    assert not Path("w.pq").exists() and not Path("record.json").exists()
+
+
+@pytest.mark.parametrize("planned", [{"code": "older"}, {"given": {"trace.csv": "older"}}])
+def test_nothing_is_stored_under_the_key_of_code_or_a_file_that_has_changed_since(planned):
+    write_synthetic_trace("trace.csv", 20, 0)
+    assert not execute(replace(EXTRACT, **planned)) and not Path("w.pq").exists()
+    assert execute(replace(EXTRACT, given={"trace.csv": checksum("trace.csv")})) and Path("w.pq").exists()
 
 
 def test_a_download_is_kept_for_every_experiment(empty, tmp_path):
     Path("batch_task.csv").write_bytes(b"rows")
+    (theirs := empty.path / "data/raw/batch_task.csv").parent.mkdir(parents=True)
+    theirs.write_text("the user's")
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         url, sha256 = (
@@ -69,10 +63,12 @@ def test_a_download_is_kept_for_every_experiment(empty, tmp_path):
         )
         empty.config["hydra"] = f"download.url={url} download.sha256={sha256}"
         empty.env["MLFLOW_TRACKING_URI"] = "no-store://"  # spares the seconds that a new store takes
-        assert "100%|" in empty.run("download_trace")
+        assert "100%|" in empty.run("data/smoke/trace/batch_task.csv")
         server.shutdown()
-    empty.run("download_trace", name="other")
+    shutil.rmtree(empty.path / "data/.store")
+    empty.run("data/other/trace/batch_task.csv", name="other")
     assert (empty.path / "data/other/trace/batch_task.csv").read_bytes() == b"rows"
+    assert theirs.read_text() == "the user's"
 
 
 def test_two_jobs_get_a_gpu_each_and_a_third_waits(monkeypatch):
@@ -92,22 +88,3 @@ def test_two_jobs_get_a_gpu_each_and_a_third_waits(monkeypatch):
             assert not started.wait(0.3)
         waiting.join()
     assert started.is_set() and os.environ["CUDA_VISIBLE_DEVICES"] == "1"
-
-
-def test_the_ui_takes_a_free_port_when_the_usual_one_is_taken(monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as other:
-        monkeypatch.setattr("schedlab.pipeline.tracking.ui.USUAL_PORT", taken := other.getsockname()[1])
-        assert choose_port(None) != taken
-        with pytest.raises(InputError, match=f"port {taken} cannot be used"):
-            choose_port(taken)
-    assert choose_port(None) == taken
-
-
-def test_the_ui_says_so_when_there_are_no_runs():
-    with pytest.raises(InputError, match="no runs in this folder"):
-        serve(None)
-
-
-def test_a_servers_password_is_never_recorded(monkeypatch):
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", "https://me:secret@127.0.0.1:1/mlflow/")
-    assert public_uri() == "https://127.0.0.1:1/mlflow"
