@@ -1,5 +1,6 @@
 """What `compare` and `tune` were asked to run on."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,10 @@ class Request:
             raise InputError(
                 f"{stray[0]} is not a setting as key=value. Give one file, and policies as --policy a,b,c."
             )
+        files = (text.removeprefix("platform=") for text in overrides if text.startswith("platform="))
+        if platform is None:  # Hydra's syntax has no room for every name that a file may have
+            platform = next(filter(os.path.isfile, files), None)
+            overrides = [text for text in overrides if not platform or text != f"platform={platform}"]
         scenarios, settings, named, models = Scenarios(), dict[str, Any](), None, DEFAULT_MODELS
         if overrides:
             from schedlab.pipeline.settings.overrides import compare_settings  # Hydra is slow to import

@@ -1,5 +1,6 @@
 """Several policies on the same workload, or on the same scenarios of it."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -51,7 +52,7 @@ def run_comparison(
 ) -> Comparison:
     """`settings` and `models` are those of `choose`."""
     if isinstance(policies, str):
-        policies = [name.strip() for name in policies.split(",") if name.strip()]
+        policies = list(_listed(policies))
     elif isinstance(policies, Scheduler) or not isinstance(policies, Iterable):
         policies = [policies]
     candidates = [choose(policy, settings, models) for policy in policies]
@@ -71,6 +72,20 @@ def run_comparison(
         first = first or (bench, schedules)
     assert first
     return Comparison(first[0].workload.origin.stamp(pd.DataFrame(rows)), *first)
+
+
+def _listed(policies: str) -> Iterator[str]:
+    """The names between commas, but for commas within the name of a policy's file or a model's folder."""
+
+    def is_file(name: str) -> bool:
+        return any(map(os.path.isfile, (name, name.rpartition(":")[0], f"{name}/model.json")))
+
+    parts = policies.split(",")
+    while parts:
+        count = next((n for n in range(len(parts), 1, -1) if is_file(",".join(parts[:n]).strip())), 1)
+        if name := ",".join(parts[:count]).strip():
+            yield name
+        del parts[:count]
 
 
 def _benches(whole: Bench, scenarios: Scenarios) -> Iterator[Bench]:

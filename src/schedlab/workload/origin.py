@@ -17,6 +17,9 @@ class Origin:
     capacity: dict[str, float] = field(default_factory=dict)  # of the machine that the file describes
     notes: list[str] = field(default_factory=list)  # what a reader of the results must know
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", as_text(self.name))
+
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
         return cls(**table.attrs.get("schedlab", {}))
@@ -37,3 +40,8 @@ def with_notes(table: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
     origin = Origin.of(table)
     new = [note for note in dict.fromkeys(notes) if note not in origin.notes]
     return replace(origin, notes=origin.notes + new).stamp(table.copy(deep=False)) if new else table
+
+
+def as_text(file_name: object) -> str:
+    """A file's name may hold bytes that are not UTF-8, which no table or page can."""
+    return str(file_name).encode(errors="replace").decode()

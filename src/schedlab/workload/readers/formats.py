@@ -1,5 +1,6 @@
 """Reading a workload from a file of any known format."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -32,7 +33,7 @@ def read(path: str | Path, format: str | None = None, cpus: float | None = None)
     `format` defaults to what the name suggests. `cpus` is the size of the machine, whatever the file says.
     `Origin.of(table)` tells what was left out or repaired.
     """
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on a file named ~jobs.csv)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     format = format.lower() if format else format_of(path)

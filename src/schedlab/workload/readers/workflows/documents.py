@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from schedlab.base.errors import InputError
-from schedlab.workload.origin import Origin
+from schedlab.workload.origin import Origin, as_text
 from schedlab.workload.parsing.source import DOCUMENT_SUFFIXES, plain_suffix
 from schedlab.workload.readers.signatures import naming_other_formats
 from schedlab.workload.readers.workflows.dag import Task, join_by_files
@@ -30,7 +30,7 @@ def _read(path: Path, format: str) -> pd.DataFrame:
     if path.is_dir():
         rows = []
         for file in sorted(filter(Path.is_file, path.rglob("*"))):
-            name = file.relative_to(path).as_posix()
+            name = as_text(file.relative_to(path).as_posix())
             if plain_suffix(file) in DOCUMENT_SUFFIXES and "/." not in f"/{name}":
                 kind = DOCUMENT_SUFFIXES[plain_suffix(file)]
                 with naming_other_formats(file, kind):
@@ -40,7 +40,7 @@ def _read(path: Path, format: str) -> pd.DataFrame:
         if not rows:
             raise InputError(f"{path}: holds no WfFormat or DAX files ({', '.join(DOCUMENT_SUFFIXES)})")
     else:
-        rows = _rows(_parse(path, format), path.name, "", repaired)
+        rows = _rows(_parse(path, format), as_text(path.name), "", repaired)
     origin = Origin(
         path.name or path.resolve().name, format, left_out=dict(left_out), repaired=dict(repaired)
     )
