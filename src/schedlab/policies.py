@@ -36,12 +36,13 @@ EDGE = {
     "random": "schedlab.edge.policies.random:Random",
 }
 
-# These run a model folder that the pipeline has trained.
+# These run a model folder that the pipeline has trained. A user's own network runs as a `STUDENT` too.
+STUDENT = "schedlab.runtime.placement:LearnedPlacement"
 LEARNED = {
-    "ac": "schedlab.runtime.placement:LearnedPlacement",
-    "dt": "schedlab.runtime.placement:LearnedPlacement",
-    "udc": "schedlab.runtime.placement:LearnedPlacement",
-    "udc_random": "schedlab.runtime.placement:LearnedPlacement",
+    "ac": STUDENT,
+    "dt": STUDENT,
+    "udc": STUDENT,
+    "udc_random": STUDENT,
     "dos_plus": "schedlab.runtime.dos_plus:DosPlus",
 }
 

@@ -1,5 +1,6 @@
 from functools import partial
 from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -100,3 +101,13 @@ def test_a_training_that_is_cut_short_resumes_and_ends_like_an_unbroken_one(
     assert next(calls) - 1 == crash + calls_left
     for file in ("model.onnx", "model.json", "curve.csv"):
         assert (tmp_path / "model" / file).read_bytes() == (trained / policy / file).read_bytes()
+
+
+@pytest.mark.parametrize(("generation", "expected"), [(6, "32-true"), (7, "32-true"), (8, "bf16-mixed")])
+def test_only_a_gpu_with_native_bfloat16_trains_in_it(generation, expected, monkeypatch):
+    """Torch's own test of support runs, on a mock card where emulation would succeed."""
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda device: SimpleNamespace(major=generation))
+    monkeypatch.setattr(torch, "tensor", lambda *values, **options: None)
+    assert torch.cuda.is_bf16_supported() and imitation.precision() == expected

@@ -11,8 +11,8 @@ import pandas as pd
 from schedlab.base.errors import InputError
 from schedlab.platforms.files import Platform, load_platform, machine_size
 from schedlab.policies import ABLATIONS
-from schedlab.study.choose import DEFAULT_MODELS
 from schedlab.study.compare import Scenarios
+from schedlab.study.models import DEFAULT_MODELS
 from schedlab.workload.readers.formats import read
 
 

@@ -14,14 +14,17 @@ from schedlab.report.sections.compared import BASELINE
 from schedlab.study.benches.batch import BatchBench
 from schedlab.study.choose import Candidate
 from schedlab.study.compare import Scenarios, run_comparison
+from schedlab.study.models import DEFAULT_MODELS
 from schedlab.study.tune import tune
 
 TUNED = "tuned"
 
 
 def tune_policy(request: Request, policy: str, trials: int | None, seed: int, out: Path) -> None:
-    if request.scenarios != Scenarios():
-        raise InputError("tune runs the log as it stands: leave out load=, workflows= and seeds=")
+    if request.scenarios != Scenarios() or request.models != DEFAULT_MODELS:
+        raise InputError(
+            "tune runs the log as it stands: leave out load=, workflows=, seeds= and experiment="
+        )
     request.require_used([policy, BASELINE])
     require_writable(out)
     table = request.read()

@@ -1,19 +1,15 @@
 """`dos_plus`, deployed: a network gives each task its place in the order, and its terms for placement."""
 
-from pathlib import Path
-
 from schedlab.edge.dispatching.dispatcher import Dispatcher
 from schedlab.edge.dispatching.pricing import dispatch_by_price
 from schedlab.edge.rl.task_features import task_features
 from schedlab.edge.state import State
-from schedlab.runtime.model_folder import read_card
+from schedlab.runtime.model_folder import ModelScheduler, read_card
 from schedlab.runtime.network import open_network
 
 
-class DosPlus(Dispatcher):
+class DosPlus(Dispatcher, ModelScheduler):
     """The network sees no node, so it takes any platform."""
-
-    folder: Path
 
     def dispatch(self, state: State, seed: int) -> None:
         read_card(self.folder)  # refuses a newer format

@@ -8,10 +8,12 @@ from schedlab.base.errors import InputError
 from schedlab.base.files import check_version
 from schedlab.base.settings import Settings
 from schedlab.platforms.continuum import Continuum
+from schedlab.schedule.scheduler import Scheduler
 
 FORMAT_VERSION = 2
 CARD, NETWORK = "model.json", "model.onnx"
 WEIGHTS, CURVE = "weights.npz", "curve.csv"  # for further training and the report; scheduling needs neither
+SEEN = "seen.npz"  # since format 2
 
 
 class Student(Settings):
@@ -35,6 +37,12 @@ class Card(Settings):
 
     def write(self, folder: Path) -> None:
         (folder / CARD).write_text(self.model_dump_json(indent=1))
+
+
+class ModelScheduler(Scheduler):
+    """A policy that runs a model folder."""
+
+    folder: Path
 
 
 def read_card(folder: Path) -> Card:

@@ -1,7 +1,6 @@
 """The expert or any student, deployed: a master per cluster takes the masked argmax of a network."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,14 +13,12 @@ from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import finished_schedule
 from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum
-from schedlab.runtime.model_folder import Card, read_card
+from schedlab.runtime.model_folder import Card, ModelScheduler, read_card
 from schedlab.runtime.network import decider, open_network
-from schedlab.schedule.scheduler import Scheduler
 from schedlab.workload.table import Workload
 
 
-class LearnedPlacement(Scheduler):
-    folder: Path
+class LearnedPlacement(ModelScheduler):
     changed_platform: bool = False  # accept other speeds, sizes and delays, though not other nodes
 
     def schedule(self, workload: Workload, platform: Continuum, seed: int) -> pd.DataFrame:

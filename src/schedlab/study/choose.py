@@ -1,7 +1,7 @@
 """From what a user calls a policy to something that can schedule."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,12 +11,12 @@ from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy
 from schedlab.base.settings import read_yaml
 from schedlab.policies import ABLATIONS, ALIASES, BATCH, EDGE, LEARNED
-from schedlab.runtime.model_folder import CARD, read_card
+from schedlab.runtime.model_folder import CARD, ModelScheduler, read_card
 from schedlab.schedule.scheduler import Scheduler
+from schedlab.study.models import DEFAULT_MODELS, current_models, one_per_seed, scheduler_of
 from schedlab.study.python_policy import PythonPolicy, load_class
 
 BUILT_IN = BATCH | EDGE | LEARNED
-DEFAULT_MODELS = Path("data/default/models")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,13 @@ class Candidate:
     name: str  # in tables and file names
     scheduler: Scheduler
     simulator: str | None  # "batch" or "edge"; a Python policy runs on either
+    trained: dict[int, Path] = field(default_factory=dict)  # a study's models by seed, if it was named there
+
+    def by_seed(self, seeds: Iterable[int]) -> dict[int, Scheduler]:
+        if not self.trained:
+            return dict.fromkeys(seeds, self.scheduler)
+        models = one_per_seed(self.trained, seeds)
+        return {seed: self.scheduler.model_copy(update={"folder": models[seed]}) for seed in models}
 
 
 def choose(
@@ -35,6 +42,8 @@ def choose(
     """
     if isinstance(policy, Candidate):
         return policy
+    if isinstance(policy, ModelScheduler):
+        return Candidate(read_card(policy.folder).policy, policy, "edge")
     if isinstance(policy, Scheduler):
         reference = f"{type(policy).__module__}:{type(policy).__name__}"
         name = next((name for name, known in BUILT_IN.items() if known == reference), type(policy).__name__)
@@ -46,34 +55,32 @@ def choose(
 
     text, path = str(policy), Path(str(policy))
     if (name := ALIASES.get(text, text)) in BUILT_IN:
-        return _built_in(text, name, _own_settings(name, settings or {}), models)
-    if ".py:" in text:
-        kind = load_class(text)
-        return Candidate(kind.__name__, PythonPolicy(source=kind), None)
+        return _named(text, name, _own_settings(name, settings or {}), models)
+    if ".py:" in text.lower():
+        return Candidate(load_class(text).__name__, PythonPolicy(source=text), None)
+    if not (path / CARD).exists() and current_models(models, text):  # a user's student
+        return _learned(text, text, {}, models)
     if path.is_dir():
-        name = _policy_in(path)
-        label = f"{path.parent.name}-{path.name}" if path.name.startswith("seed=") else path.resolve().name
-        return _built_in(label, name, {"folder": path}, models)
-    if path.suffix in (".yaml", ".yml"):
+        label = f"{path.parent.name}-{path.name}" if path.name.startswith("seed=") else _last_part(path)
+        return _learned(label, read_card(path).policy, {"folder": path}, models)
+    if path.suffix.lower() in (".yaml", ".yml"):
         values = read_yaml(path)
         name = str(values.pop("policy", None))
-        if (name := ALIASES.get(name, name)) not in BUILT_IN:
+        name = ALIASES.get(name, name)
+        own = read_card(Path(str(values["folder"]))).policy if values.get("folder") else None
+        if name not in (*BUILT_IN, own) and not current_models(models, name):
             raise InputError(f"{path}: needs a line `policy: NAME`, with one of {', '.join(BUILT_IN)}")
-        return _built_in(path.stem, name, values, models)
+        return _named(path.stem, name, values, models)
     guesses = "".join(f" Did you mean {guess}?" for guess in get_close_matches(text, BUILT_IN, 1))
     raise InputError(
         f"there is no policy {text!r}.{guesses} Give a YAML file, a model's folder, my_file.py:MyPolicy, "
-        f"or one of {', '.join(BUILT_IN)}."
+        f"a student of the study in {models.parent}, or one of {', '.join(BUILT_IN)}."
     )
 
 
-def _policy_in(folder: Path) -> str:
-    card = read_card(folder)
-    if card.policy in LEARNED:
-        return card.policy
-    if card.student and card.student.name == card.policy:
-        return "ac"
-    raise InputError(f"{folder / CARD}: there is no learned policy {card.policy!r}")
+def _last_part(path: Path) -> str:
+    """A link keeps its own name."""
+    return path.resolve().name if path.name in ("", "..") else path.name
 
 
 def _own_settings(name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -83,17 +90,27 @@ def _own_settings(name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in shared.items() if key not in part} | settings.get(name, {})
 
 
-def _built_in(label: str, name: str, values: Mapping[str, Any], models: Path) -> Candidate:
-    if name in LEARNED and not values.get("folder"):
-        if not (trained := sorted((models / name).glob("seed=*"))):
-            raise InputError(
-                f"policy {label} has not been trained: {models / name} holds no model. Train it with "
-                f"`schedlab run --config experiment={models.parent.name}`, or give a model's folder."
-            )
-        values = {**values, "folder": trained[0]}
-    return Candidate(
-        label, resolve_name(BUILT_IN[name]).checked(values, f"policy {label}"), _simulator_of(name)
-    )
+def _named(label: str, name: str, values: Mapping[str, Any], models: Path) -> Candidate:
+    if name in BATCH | EDGE:
+        scheduler = resolve_name(BUILT_IN[name]).checked(values, f"policy {label}")
+        return Candidate(label, scheduler, _simulator_of(name))
+    return _learned(label, name, values, models)
+
+
+def _learned(label: str, name: str, values: Mapping[str, Any], models: Path) -> Candidate:
+    trained = {} if values.get("folder") else current_models(models, name)
+    if not (folder := values.get("folder") or next(iter(trained.values()), None)):
+        raise InputError(
+            f"policy {label} has not been trained under the current settings of {models.parent}. Train it "
+            "with `schedlab run`, name another study with experiment=NAME, or give a model's folder."
+        )
+    folder = Path(str(folder))
+    if (reference := scheduler_of(folder)) != LEARNED.get(name, reference):
+        raise InputError(
+            f"policy {label}: {folder} holds a model of {read_card(folder).policy}, not of {name}"
+        )
+    scheduler = resolve_name(reference).checked({**values, "folder": folder}, f"policy {label}")
+    return Candidate(label, scheduler, "edge", trained)
 
 
 def _simulator_of(name: str) -> str | None:

@@ -11,9 +11,11 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, conlist
 
 from schedlab.base.errors import InputError
 from schedlab.base.settings import Settings
+from schedlab.runtime.model_folder import ModelScheduler, read_card
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.benches.bench import Bench
-from schedlab.study.choose import DEFAULT_MODELS, choose
+from schedlab.study.choose import choose
+from schedlab.study.models import DEFAULT_MODELS
 from schedlab.study.simulate import bench_for
 from schedlab.workload.scenario import EVALUATION
 from schedlab.workload.table import Workload
@@ -26,6 +28,10 @@ class Scenarios(Settings):
     workflows: PositiveInt | None = None
     seeds: PositiveInt | conlist(NonNegativeInt, min_length=1) = 1  # type: ignore[valid-type]  # how many, or which
 
+    @property
+    def each_seed(self) -> list[int]:
+        return list(range(self.seeds) if isinstance(self.seeds, int) else dict.fromkeys(self.seeds))
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -37,7 +43,10 @@ class Comparison:
 def compare(
     workload: Any, policies: Any, platform: Any = None, *, cpus: int | None = None, **scenarios: Any
 ) -> pd.DataFrame:
-    """Metrics by policy. `load`, `workflows` and `seeds` make scenarios; the rest is as in `simulate`."""
+    """Metrics by policy. `load`, `workflows` and `seeds` make scenarios; the rest is as in `simulate`.
+
+    Beside a learned policy, all run only on workflows that it has not seen. The notes in `attrs` say so.
+    """
     return run_comparison(workload, policies, platform, cpus, Scenarios.checked(scenarios, "compare")).metrics
 
 
@@ -62,16 +71,28 @@ def run_comparison(
             f"give one policy or more, each with a name of its own, not {', '.join(names) or 'none'}"
         )
 
+    if models != DEFAULT_MODELS and not any(candidate.trained for candidate in candidates):
+        raise InputError(f"no policy is taken from {models}, so experiment= would have no effect")
+
     scenarios = scenarios or Scenarios()
+    schedulers = {candidate.name: candidate.by_seed(scenarios.each_seed) for candidate in candidates}
+    used = _models_used(schedulers)
+    whole = bench_for(workload, candidates, platform, cpus)
+    fair = replace(whole, workload=_fair_part(whole.workload, used)) if len(used) else whole
+    seen = len(whole.workload.arrival) - len(fair.workload.arrival) if len(used) else 0
+
     load = {"load": scenarios.load} if scenarios.load else {}
     rows, first = [], None
-    for bench in _benches(bench_for(workload, candidates, platform, cpus), scenarios):
-        schedules = {candidate.name: bench.run(candidate.scheduler) for candidate in candidates}
+    for bench in _benches(fair, scenarios, (0, 1) if seen else EVALUATION):
+        schedules = {name: bench.run(by_seed[bench.seed]) for name, by_seed in schedulers.items()}
         facts = load | {"seed": bench.seed, "trace": bench.workload.origin.label}
         rows += [{"policy": name} | bench.measure(schedule) | facts for name, schedule in schedules.items()]
         first = first or (bench, schedules)
     assert first
-    return Comparison(first[0].workload.origin.stamp(pd.DataFrame(rows)), *first)
+    metrics = pd.DataFrame(rows)
+    if len(used):
+        metrics = metrics.merge(used, how="left").assign(left_out_as_seen=seen)
+    return Comparison(first[0].workload.origin.stamp(metrics), *first)
 
 
 def _listed(policies: str) -> Iterator[str]:
@@ -88,10 +109,35 @@ def _listed(policies: str) -> Iterator[str]:
         del parts[:count]
 
 
-def _benches(whole: Bench, scenarios: Scenarios) -> Iterator[Bench]:
-    seeds = range(scenarios.seeds) if isinstance(scenarios.seeds, int) else dict.fromkeys(scenarios.seeds)
-    trace = whole.trace(*EVALUATION) if scenarios.load or scenarios.workflows else None
-    for seed in seeds:
+def _models_used(schedulers: dict[str, dict[int, Scheduler]]) -> pd.DataFrame:
+    rows = [
+        (name, seed, str(scheduler.folder), read_card(scheduler.folder).trace)
+        for name, by_seed in schedulers.items()
+        for seed, scheduler in by_seed.items()
+        if isinstance(scheduler, ModelScheduler)
+    ]
+    return pd.DataFrame(rows, columns=["policy", "seed", "model", "trained_on"])
+
+
+def _fair_part(workload: Workload, used: pd.DataFrame) -> Workload:
+    """What no model has seen, with notes that name each model."""
+    from schedlab.study.unseen import unseen  # it loads what other comparisons do not need
+
+    notes = []
+    for policy, rows in used.groupby("policy", sort=False):
+        for (model, trace), seeds in rows.groupby(["model", "trained_on"], sort=False)["seed"]:
+            which = f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}"
+            notes.append(f"With {which}, {policy} is the model {model}, trained on {trace}.")
+        if rows["model"].duplicated().any():
+            notes.append(
+                f"Seeds share a model of {policy}, so its interval understates how trainings differ."
+            )
+    return unseen(workload, list(map(Path, used["model"].unique())), notes)
+
+
+def _benches(whole: Bench, scenarios: Scenarios, part: tuple[float, float]) -> Iterator[Bench]:
+    trace = whole.trace(*part) if scenarios.load or scenarios.workflows else None
+    for seed in scenarios.each_seed:
         workload = (
             Workload(trace.draw(scenarios.workflows, scenarios.load, seed)) if trace else whole.workload
         )

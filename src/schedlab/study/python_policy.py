@@ -1,9 +1,11 @@
 """A user's `Policy` subclass as a scheduler for either simulator."""
 
-import importlib.util
 import inspect
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -12,6 +14,7 @@ from schedlab.base.errors import InputError, describe
 from schedlab.base.hooks import Policy, overrides
 from schedlab.platforms.pools import Pools
 from schedlab.schedule.scheduler import Scheduler
+from schedlab.study.beside import modules_beside
 from schedlab.workload.table import Workload
 
 
@@ -29,31 +32,39 @@ class PythonPolicy(Scheduler):
             from schedlab.edge.hooks import dispatch as edge
 
             run = edge.schedule
-        source = load_class(self.source) if isinstance(self.source, str) else self.source
-        kind = source if isinstance(source, type) else type(source)
-        if not any(overrides(kind, hook) for hook in ("order", "place", "plan")):
-            raise InputError(f"policy {kind.__name__} overrides none of the hooks order, place and plan")
-        try:
-            return run(kind() if source is kind else source, workload, platform, seed)
-        except InputError as error:
-            raise InputError(f"policy {kind.__name__}: {error}") from None
-        except Exception as error:
-            raise InputError(f"policy {kind.__name__}: {describe(error)}") from error
+        with _opened(self.source) if isinstance(self.source, str) else nullcontext(self.source) as source:
+            kind = source if isinstance(source, type) else type(source)
+            if not any(overrides(kind, hook) for hook in ("order", "place", "plan")):
+                raise InputError(f"policy {kind.__name__} overrides none of the hooks order, place and plan")
+            try:
+                return run(kind() if source is kind else source, workload, platform, seed)
+            except InputError as error:
+                raise InputError(f"policy {kind.__name__}: {error}") from None
+            except Exception as error:
+                raise InputError(f"policy {kind.__name__}: {describe(error)}") from error
 
 
 def load_class(source: str) -> type[Policy]:
     """The class that "my_file.py:MyPolicy" names."""
+    with _opened(source) as kind:
+        return kind
+
+
+@contextmanager
+def _opened(source: str) -> Iterator[type[Policy]]:
+    """The class, whose hooks can import the modules beside its file until the block ends."""
     file, _, name = source.rpartition(":")
-    spec = importlib.util.spec_from_file_location(f"schedlab_policy_{Path(file).stem}", file)
-    if not Path(file).is_file() or spec is None:
+    if not Path(file).is_file():
         raise InputError(f"policy {source}: there is no Python file {file}")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    try:
-        # Not through the loader, whose bytecode cache misses an edit made within the second.
-        exec(compile(Path(file).read_bytes(), file, "exec"), module.__dict__)
-    except Exception as error:
-        raise InputError(f"policy {source}: {describe(error)}") from error
-    found = getattr(module, name, None)
-    if not (inspect.isclass(found) and issubclass(found, Policy)):
-        raise InputError(f"policy {source}: {file} has no subclass of schedlab.Policy named {name}")
-    return found
+    module = ModuleType(f"schedlab_policy_{Path(file).stem}")
+    module.__file__, sys.modules[module.__name__] = str(Path(file).absolute()), module
+    with modules_beside(Path(file)):
+        try:
+            # Not through a loader, whose bytecode cache misses an edit made within the second.
+            exec(compile(Path(file).read_bytes(), file, "exec"), module.__dict__)
+        except Exception as error:
+            raise InputError(f"policy {source}: {describe(error)}") from error
+        found = getattr(module, name, None)
+        if not (inspect.isclass(found) and issubclass(found, Policy)):
+            raise InputError(f"policy {source}: {file} has no subclass of schedlab.Policy named {name}")
+        yield found

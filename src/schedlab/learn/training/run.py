@@ -14,6 +14,7 @@ from schedlab.learn.export import Curve, load_weights, save_weights
 from schedlab.learn.training.scenarios import Disturbance, TrainingScenarios
 from schedlab.platforms.continuum import Continuum
 from schedlab.runtime.model_folder import CURVE, NETWORK, Card
+from schedlab.runtime.seen import earlier_half, read_seen, write_seen
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class TrainingRun:
     def card(self, policy: str, deployed: nn.Module, score: float, **facts: Any) -> Card:
         return Card(
             policy=policy,
-            trace=self.scenarios.label,
+            trace=self.scenarios.workload.origin.label,
             seed=self.seed,
             platform=self.platform,
             parameters=sum(parameter.numel() for parameter in deployed.parameters()),
@@ -59,9 +60,11 @@ class TrainingRun:
         )
 
     def save_model(self, card: Card, onnx: bytes, trained: nn.Module, curve: Curve) -> None:
+        seen = earlier_half(self.scenarios.workload) | (read_seen(self.start_from) if self.start_from else {})
         with atomic_write(self.folder) as draft:
             draft.mkdir()
             card.write(draft)
             (draft / NETWORK).write_bytes(onnx)
+            write_seen(seen, draft)
             save_weights(trained, draft)
             pd.DataFrame(curve, columns=["step", "metric", "value"]).to_csv(draft / CURVE, index=False)

@@ -21,7 +21,7 @@ Disturbance = Callable[[pd.DataFrame, int], pd.DataFrame]  # of a scenario, with
 class TrainingScenarios:
     def __init__(self, table: pd.DataFrame, platform: Continuum, disturb: Disturbance | None = None) -> None:
         workload = workload_on(table, platform)
-        self.platform, self.label, self._disturb = platform, workload.origin.label, disturb
+        self.workload, self.platform, self._disturb = workload, platform, disturb
         self._training = trace_on(workload, platform, *TRAINING)
         self._validation = trace_on(workload, platform, *VALIDATION)
 

@@ -1,0 +1,98 @@
+"""Keeping a comparison to the workflows that none of its models has seen."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from schedlab.base.errors import InputError
+from schedlab.edge.scenarios import workload_on
+from schedlab.runtime.model_folder import read_card
+from schedlab.runtime.seen import Seen, earlier_half, read_seen, signatures
+from schedlab.workload.origin import Origin
+from schedlab.workload.store import read_parquet
+from schedlab.workload.table import Workload
+from schedlab.workload.unfit import leave_out
+
+# Small workflows look alike by chance. So a file holds a part of a trace only if, laid against that trace,
+NEARLY_ALL = 0.9  # this share of the workflows match where the two overlap,
+BEYOND_CHANCE = 10  # or this many match whose shapes occur just once in the trace.
+
+
+def unseen(workload: Workload, models: list[Path], about_models: list[str]) -> Workload:
+    """Without what any of the models has seen, and with notes that say so before those given."""
+    records, by_name = _records(models, workload)
+    workflows, seen = _in_order(signatures(workload)), np.zeros(len(workload.arrival), bool)
+    for record in records.values():
+        seen[_recognized(workflows, _in_order(record))] = True
+    if seen.all():
+        raise InputError(
+            f"{workload.origin.name}: a learned policy was trained on all of its workflows, so it cannot be "
+            "ranked on them. Give later workflows or another trace, or leave that policy out."
+        )
+    table, origin = workload.table, workload.origin
+    notes = [] if by_name else ["No model was trained on any of these workflows."]
+    if seen.any():
+        table = leave_out(workload, {"seen by a model in training": seen[workload.workflow]})
+        notes = [
+            f"Every policy runs only on workflows that no model has seen: {np.sum(~seen):,} of the "
+            f"{len(seen):,} in {origin.label}."
+        ]
+    if by_name:
+        notes.append(
+            f"Only the name of its trace tells what {by_name[0]} has seen: the earlier half of a file of "
+            "that name. If this is the same trace under another name, its result is too good."
+        )
+    noted = replace(Origin.of(table), notes=[*origin.notes, *notes, *about_models])
+    return Workload(noted.stamp(table.copy(deep=False)))
+
+
+def _records(models: list[Path], workload: Workload) -> tuple[Seen, list[Path]]:
+    """What the models have seen, and those for which only the name of a trace tells."""
+    records, by_name = Seen(), []
+    for folder in models:
+        if not (seen := read_seen(folder) or _seen_in_study(folder)):
+            by_name.append(folder)
+            same_name = read_card(folder).trace == workload.origin.label
+            seen = earlier_half(workload) if same_name and len(workload.arrival) > 1 else {}
+        records |= seen
+    return records, by_name
+
+
+def _seen_in_study(folder: Path) -> Seen:
+    """A model of format 1 has no record, but its study's folder holds the trace."""
+    card, stored = read_card(folder), (above / "workload.parquet" for above in folder.absolute().parents)
+    if not (path := next((path for path in stored if (path.parent / "settings.yaml").is_file()), None)):
+        return {}
+    workload = workload_on(read_parquet(path), card.platform) if path.is_file() else None
+    return earlier_half(workload) if workload and workload.origin.label == card.trace else {}
+
+
+def _in_order(workflows: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame(workflows).sort_values("arrival", kind="stable")
+    return table.assign(turn=np.arange(len(table), dtype=float))
+
+
+def _recognized(workflows: pd.DataFrame, seen: pd.DataFrame) -> list[int]:
+    """Workflows of a seen shape at a seen time. The clock may have been reset, or only the order kept."""
+    rare = seen.drop_duplicates("shape", keep=False)
+    pairs, found = workflows.merge(rare, on="shape", suffixes=("", "_seen")), []
+    shifts = [("arrival", 0.0)] + [
+        (clock, shift)
+        for clock in ("arrival", "turn")
+        for shift in (pairs[clock] - pairs[f"{clock}_seen"]).round(3).mode()[:1]
+    ]
+    for clock, shift in shifts:
+        here, there = workflows[["shape"]].assign(time=workflows[clock] - shift), seen[clock]
+        known = seen[["shape"]].assign(time=there, matched=True)
+        nearest = pd.merge_asof(here, known, on="time", by="shape", tolerance=2e-3, direction="nearest")
+        same = here[nearest["matched"].notna().to_numpy()]
+        overlap = min(_among(here["time"], there), _among(there, here["time"]))
+        if len(same) >= NEARLY_ALL * overlap or same["shape"].isin(rare["shape"]).sum() >= BEYOND_CHANCE:
+            found += same.index.tolist()
+    return found
+
+
+def _among(times: pd.Series, others: pd.Series) -> int:
+    return int(times.between(others.min(), others.max()).sum())
