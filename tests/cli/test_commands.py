@@ -1,11 +1,13 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
+import tiny_problem as tiny
 
 import schedlab as library
 from schedlab.cli.main import Format
@@ -164,3 +166,15 @@ def test_every_real_file_is_inspected_and_compared(schedlab, real_data):
         assert schedlab(f"compare '{path}' {'--cpus 1024' * (path.parent.name == 'sacct')}").status == 0
         policy = pd.read_csv("comparison/metrics.csv")["policy"][0]
         assert 0.95 * tasks < len(pd.read_parquet(f"comparison/schedules/{policy}.parquet")) <= tasks
+
+
+def test_compare_names_each_model_and_what_it_left_out_wherever_it_reports(schedlab, trained):
+    shutil.copytree(trained / "gru", "data/mine/models/gru/seed=4")
+    Path("data/mine/settings.yaml").write_text("seeds: [4]\nnetwork: [gru]")
+    Path("site.yaml").write_text(tiny.PLATFORM.model_dump_json())
+    tiny.workload(0).drop(columns="parents").to_csv("flows.csv", index=False)
+    done = schedlab("compare flows.csv --platform site.yaml --policy greedy,gru experiment=mine")
+    for said in ("data/mine/models/gru/seed=4, trained on workload", "seen: 150 of the 300 in flows.csv"):
+        assert said in " ".join(done.out.split()) and said in Path("comparison/report.html").read_text()
+    row = pd.read_csv("comparison/metrics.csv").iloc[1]
+    assert [*row[["workflows", "model", "trained_on"]]] == [150, "data/mine/models/gru/seed=4", "workload"]

@@ -118,3 +118,9 @@ for entry in {[UDC | {"kernel": 6}, DT | {"heads": 2}]}:
     check_network("mine", entry, ModelSettings())
 print("torch" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_manual_shows_the_example():
+    page = (tiny.GRU.parents[1] / "docs/own-network.md").read_text()
+    code, entry = ((tiny.GRU / file).read_text() for file in ("gru.py", "conf/network/gru.yaml"))
+    assert code.partition("\n\n")[2] in page and entry in page
