@@ -16,6 +16,7 @@ from schedlab.runtime.seen import earlier_half, signatures, write_seen
 from schedlab.study.compare import Scenarios, run_comparison
 from schedlab.study.unseen import unseen
 from schedlab.workload.origin import Origin
+from schedlab.workload.scenario import part
 from schedlab.workload.store import write_table
 from schedlab.workload.synthetic.trace import write_synthetic_trace
 from schedlab.workload.table import Workload
@@ -88,6 +89,14 @@ def test_the_real_sample_keeps_its_later_half_as_a_plain_table_too(real_data, tm
     trained_on = workload_on(sample, load_platform("default")).table
     seen = np.sort(trained_on["workflow"].unique())[: trained_on["workflow"].nunique() // 2]
     assert kept(sample, model_of(trained_on, tmp_path)) == set(sample["workflow"]) - set(seen)
+
+
+def test_the_few_jobs_that_two_real_samples_share_are_found(real_data, tmp_path):
+    sample, large = (
+        read(real_data / f"data/alibaba/batch_task_{name}.csv") for name in ("sample", "large_jobs")
+    )
+    shared = large["job_name"].isin(part(Workload(sample), 0, 0.5)["job_name"])
+    assert shared.any() and kept(large, model_of(sample, tmp_path)) == set(large["workflow"][~shared])
 
 
 def test_all_policies_run_on_the_later_half_and_the_result_says_so(trained):

@@ -1,6 +1,5 @@
 """Keeping a comparison to the workflows that none of its models has seen."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +9,21 @@ from schedlab.base.errors import InputError
 from schedlab.edge.scenarios import workload_on
 from schedlab.runtime.model_folder import read_card
 from schedlab.runtime.seen import Seen, earlier_half, read_seen, signatures
-from schedlab.workload.origin import Origin
+from schedlab.workload.origin import with_notes
 from schedlab.workload.store import read_parquet
 from schedlab.workload.table import Workload
 from schedlab.workload.unfit import leave_out
 
-# Small workflows look alike by chance. So a file holds a part of a trace only if, laid against that trace,
+# Small workflows look alike by chance. So a file, laid against a trace, holds a part of it only if:
 NEARLY_ALL = 0.9  # this share of the workflows match where the two overlap,
-BEYOND_CHANCE = 10  # or this many match whose shapes occur just once in the trace.
+BEYOND_CHANCE = 10  # or this many of rare shapes do. Where no shift was searched for, each task counts.
 
 
 def unseen(workload: Workload, models: list[Path], about_models: list[str]) -> Workload:
     """Without what any of the models has seen, and with notes that say so before those given."""
     records, by_name = _records(models, workload)
-    workflows, seen = _in_order(signatures(workload)), np.zeros(len(workload.arrival), bool)
+    workflows = _in_order(signatures(workload)).assign(tasks=pd.Series(np.bincount(workload.workflow)))
+    seen = np.zeros(len(workflows), bool)
     for record in records.values():
         seen[_recognized(workflows, _in_order(record))] = True
     if seen.all():
@@ -44,8 +44,7 @@ def unseen(workload: Workload, models: list[Path], about_models: list[str]) -> W
             f"Only the name of its trace tells what {by_name[0]} has seen: the earlier half of a file of "
             "that name. If this is the same trace under another name, its result is too good."
         )
-    noted = replace(Origin.of(table), notes=[*origin.notes, *notes, *about_models])
-    return Workload(noted.stamp(table.copy(deep=False)))
+    return Workload(with_notes(table, [*notes, *about_models]))
 
 
 def _records(models: list[Path], workload: Workload) -> tuple[Seen, list[Path]]:
@@ -76,20 +75,21 @@ def _in_order(workflows: np.ndarray) -> pd.DataFrame:
 
 def _recognized(workflows: pd.DataFrame, seen: pd.DataFrame) -> list[int]:
     """Workflows of a seen shape at a seen time. The clock may have been reset, or only the order kept."""
-    rare = seen.drop_duplicates("shape", keep=False)
-    pairs, found = workflows.merge(rare, on="shape", suffixes=("", "_seen")), []
-    shifts = [("arrival", 0.0)] + [
-        (clock, shift)
+    rare, found = seen.drop_duplicates("shape", keep=False), []
+    pairs = workflows.merge(rare, on="shape", suffixes=("", "_seen"))
+    likeliest = [
+        (clock, shift, 1)
         for clock in ("arrival", "turn")
         for shift in (pairs[clock] - pairs[f"{clock}_seen"]).round(3).mode()[:1]
     ]
-    for clock, shift in shifts:
-        here, there = workflows[["shape"]].assign(time=workflows[clock] - shift), seen[clock]
-        known = seen[["shape"]].assign(time=there, matched=True)
-        nearest = pd.merge_asof(here, known, on="time", by="shape", tolerance=2e-3, direction="nearest")
+    for clock, shift, weight in [("arrival", 0.0, workflows["tasks"]), *likeliest]:
+        here = workflows.assign(time=workflows[clock] - shift, weight=weight)
+        there = seen[["shape"]].assign(time=seen[clock], matched=True)
+        nearest = pd.merge_asof(here, there, on="time", by="shape", tolerance=2e-3, direction="nearest")
         same = here[nearest["matched"].notna().to_numpy()]
-        overlap = min(_among(here["time"], there), _among(there, here["time"]))
-        if len(same) >= NEARLY_ALL * overlap or same["shape"].isin(rare["shape"]).sum() >= BEYOND_CHANCE:
+        overlap = min(_among(here["time"], there["time"]), _among(there["time"], here["time"]))
+        evidence = same["weight"][same["shape"].isin(rare["shape"])].sum()
+        if len(same) >= NEARLY_ALL * overlap or evidence >= BEYOND_CHANCE:
             found += same.index.tolist()
     return found
 
