@@ -178,3 +178,12 @@ def test_compare_names_each_model_and_what_it_left_out_wherever_it_reports(sched
         assert said in " ".join(done.out.split()) and said in Path("comparison/report.html").read_text()
     row = pd.read_csv("comparison/metrics.csv").iloc[1]
     assert [*row[["workflows", "model", "trained_on"]]] == [150, "data/mine/models/gru/seed=4", "workload"]
+
+
+@pytest.mark.parametrize("command", ["compare log.swf --policy easy", "tune log.swf --trials 10"])
+def test_the_first_sentence_says_whether_policies_knew_the_runtimes(schedlab, command):
+    assert "knew the runtimes" not in schedlab(command).out
+    Path("log.swf").write_text(Path("log.swf").read_text().replace(" 900 -1 1 ", " -1 -1 1 "))
+    sentences = " ".join(schedlab(f"{command} --out blind").out.split()).split(". ")
+    assert sentences[0].endswith("(policies knew the runtimes)")
+    assert "(policies knew the runtimes)" in Path("blind/report.html").read_text(encoding="utf-8")

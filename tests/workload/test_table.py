@@ -66,7 +66,7 @@ def test_dates_and_durations_become_seconds():
 
 def test_empty_optional_cells_take_their_default():
     workload = Workload(tasks(estimate=pd.array([9, None, 7], "Int64"), service=[2, None, 2]))
-    assert workload.estimate.tolist() == [9, 5, 7]
+    assert workload.estimate.tolist() == [9, 9, 7]
     assert workload.codes("service")[1] == ["2", ""]
 
 

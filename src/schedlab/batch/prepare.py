@@ -1,23 +1,23 @@
 """The jobs of a table that a platform can run."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from schedlab.base.errors import InputError
+from schedlab.batch.heterogeneous import join_components
 from schedlab.platforms.pools import ANY_PARTITION, NO_POOL, Pools
-from schedlab.workload.origin import Origin
+from schedlab.workload.origin import Origin, with_notes
 from schedlab.workload.table import Workload
 from schedlab.workload.unfit import LOGS, leave_out
 
 
 def prepare(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
     """Leave out, counted, the jobs of unselected partitions and those of a log that fit nowhere."""
+    table = join_components(table, pools)
     origin, pool = Origin.of(table), pools.pool_of(table)
     unselected, oversized = pool == NO_POOL, _oversized(table, pools, pool)
-    notes = [note for note in _merges(table, pools, pool) if note not in origin.notes]
-    if not (unselected.any() or oversized.any() or notes):
+    table = with_notes(table, _merges(table, pools, pool) + _unrecorded(table, pools, pool))
+    if not (unselected.any() or oversized.any()):
         return table
 
     workload = Workload(table)
@@ -26,7 +26,7 @@ def prepare(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
     kept = leave_out(workload, {"in a partition not selected": unselected, "larger than its pool": oversized})
     if kept.empty:
         raise InputError(f"{origin.name}: {_why_none_is_left(workload, unselected)}")
-    return replace(Origin.of(kept), notes=origin.notes + notes).stamp(kept)
+    return kept
 
 
 def require_fit(workload: Workload, pools: Pools, pool: np.ndarray, among: np.ndarray | bool = True) -> None:
@@ -66,6 +66,24 @@ def _merges(table: pd.DataFrame, pools: Pools, pool: np.ndarray) -> list[str]:
         if ANY_PARTITION in (served.partitions or [])
         and (count := table["partition"][pool == index].nunique()) > 1
     ]
+
+
+def _unrecorded(table: pd.DataFrame, pools: Pools, pool: np.ndarray) -> list[str]:
+    """A note where a pool in use limits what a log does not record. With Slurm's GPUs, that is an error."""
+    origin, notes = Origin.of(table), []
+    for name, capacity in zip(pools.resources, pools.capacity.T, strict=True):
+        if name in table or origin.format not in LOGS:
+            continue
+        if not np.isin(pool, np.flatnonzero((capacity > 0) & (capacity < np.inf))).any():
+            continue
+        if (name, origin.format) == ("gpu", "sacct"):
+            raise InputError(
+                f"{origin.name}: records no GPUs, though the platform has some, so no job would wait for "
+                "one. Slurm records them in AllocTRES, and only once slurm.conf has "
+                "AccountingStorageTRES=gres/gpu. To compare without GPUs, take `gpu` out of the platform."
+            )
+        notes.append(f"The log records no {name}, so the platform's {name} limits no job.")
+    return notes
 
 
 def _why_none_is_left(workload: Workload, unselected: np.ndarray) -> str:

@@ -43,6 +43,6 @@ def tune_policy(request: Request, policy: str, trials: int | None, seed: int, ou
     with adding_to(out, request.file) as draft:
         write_comparison(draft, comparison, page)
         (draft / f"{TUNED}.yaml").write_text(tuned.yaml, encoding="utf-8")
-    print(*tuned.notes, sep="\n\n", end="\n\n")
     show(comparison, page, out)
-    print(f"Use the tuned policy with --policy {out / TUNED}.yaml")
+    print()
+    print(*tuned.notes, f"Use the tuned policy with --policy {out / TUNED}.yaml", sep="\n\n")

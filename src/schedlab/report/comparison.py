@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from schedlab.report.charts.palette import palette
-from schedlab.report.findings import duel, winner
+from schedlab.report.findings import duel, qualified, winner
 from schedlab.report.page import Page, section
 from schedlab.report.publish import publish
 from schedlab.report.sections.activity import Activity
@@ -20,6 +20,7 @@ def comparison_page(comparison: Comparison, tuned: str | None = None) -> Page:
     metrics, activity = comparison.metrics, Activity(comparison)
     origin, styles = activity.workload.origin, palette([*activity.runs, *[BASELINE] * activity.pooled])
     finding = duel(metrics, tuned, BASELINE) if tuned else winner(metrics, BASELINE)
+    finding = qualified(finding, activity.workload)
     sections = section("Results", overview(metrics, styles))
     if activity.pooled:
         sections += section("Who waits", waits(activity, styles))

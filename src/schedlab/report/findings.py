@@ -6,6 +6,7 @@ from schedlab.report.estimate import policy_ratio
 from schedlab.report.metrics import METRICS, ranked, trace_of
 from schedlab.report.page import Finding
 from schedlab.report.words import change, counted, interval, listing
+from schedlab.workload.table import Workload
 
 TIE = 0.0005  # a smaller relative gap does not show in print
 NEAR_BOUND = 0.01
@@ -57,6 +58,12 @@ def duel(rows: pd.DataFrame, policy: str, baseline: str) -> Finding:
         f"On {_scenario(rows)}, it is {ours} against {theirs}. Its {METRICS[tail].name} is "
         f"{versus(rows, tail, policy, baseline)}. {_sureness(rows)}",
     )
+
+
+def qualified(finding: Finding, workload: Workload) -> Finding:
+    """The first sentence says so where policies had what no real scheduler has."""
+    caveat = " (policies knew the runtimes)" if workload.reveals_runtimes else ""
+    return finding._replace(headline=finding.headline + caveat)
 
 
 def versus(rows: pd.DataFrame, metric: str, policy: str, other: str) -> str:

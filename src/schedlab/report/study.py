@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from schedlab.report.charts.palette import Palette, palette
-from schedlab.report.findings import winner
+from schedlab.report.findings import qualified, winner
 from schedlab.report.page import Block, Finding, Page, Section, section
 from schedlab.report.publish import publish
 from schedlab.report.results import StudyResults
@@ -68,7 +68,8 @@ def _findings(results: StudyResults, tables: dict[str, pd.DataFrame]) -> Iterato
             notes.append(
                 "The trace has fewer workflows than that, so blocks of it were drawn again at random."
             )
-        yield winner(top, best_of_paper(top))._replace(notes=notes)
+        finding = winner(top, best_of_paper(top))._replace(notes=notes)
+        yield qualified(finding, results.example.bench.workload) if results.example else finding
     if "claims" in tables:
         yield tally(tables["claims"])
     if "batch" in tables:
@@ -76,7 +77,8 @@ def _findings(results: StudyResults, tables: dict[str, pd.DataFrame]) -> Iterato
     if "robustness" in tables:
         yield from stays_first(tables["robustness"])
     if results.log:
-        yield winner(results.log.metrics, BASELINE)._replace(notes=results.log.bench.workload.origin.notes)
+        log = results.log.bench.workload
+        yield qualified(winner(results.log.metrics, BASELINE), log)._replace(notes=log.origin.notes)
 
 
 def _styles(results: StudyResults) -> Palette:

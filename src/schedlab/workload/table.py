@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from schedlab.base.errors import InputError
+from schedlab.workload.estimates import fill_estimates
 from schedlab.workload.graph import Graph, build_graph, components
 from schedlab.workload.origin import Origin
 from schedlab.workload.parsing.lists import find_rows, flatten, label
@@ -39,7 +40,7 @@ class Workload:
         self.submit = self.numbers("submit")
         self.runtime = self.numbers("runtime")
         self.cpu = self.numbers("cpu")
-        self.estimate = self.numbers("estimate", self.runtime)
+        self.estimate = self._read_estimates()
         self.graph = self._read_graph()
         self._check_graph()
 
@@ -73,6 +74,11 @@ class Workload:
             return np.zeros(len(self), np.int64), [""]
         codes, names = pd.factorize(self.table[column], use_na_sentinel=False)
         return codes, ["" if pd.isna(name) else label(name) for name in names]
+
+    @property
+    def reveals_runtimes(self) -> bool:
+        """Whether policies see the true runtimes, as they do where a file has no estimates at all."""
+        return np.array_equal(self.estimate, self.runtime)
 
     @cached_property
     def workflow(self) -> np.ndarray:
@@ -115,6 +121,14 @@ class Workload:
                 f"{self.origin.name}: task {ids[ids.duplicated()][0]} repeats the id of an earlier task"
             )
         return ids
+
+    def _read_estimates(self) -> np.ndarray:
+        """Gaps are filled in the table itself, so that every part taken from it has the same estimates."""
+        if "estimate" in self.table and 0 < self.table["estimate"].count() < len(self):
+            stated = np.where(self.table["estimate"].isna(), np.nan, self.numbers("estimate", 0.0))
+            self.table = fill_estimates(self.table.assign(estimate=stated))
+            self.origin = Origin.of(self.table)
+        return self.numbers("estimate", self.runtime)
 
     def _read_graph(self) -> Graph:
         self._repeating = 0  # tasks that name a parent more than once

@@ -17,7 +17,7 @@ from schedlab.workload.readers.signatures import identify, naming_other_formats
 READERS = {
     "alibaba": "schedlab.workload.readers.alibaba:read_alibaba",
     "swf": "schedlab.workload.readers.swf:read_swf",
-    "sacct": "schedlab.workload.readers.sacct:read_sacct",
+    "sacct": "schedlab.workload.readers.sacct.jobs:read_sacct",
     "wfformat": "schedlab.workload.readers.workflows.documents:read_wfformat",
     "dax": "schedlab.workload.readers.workflows.documents:read_dax",
     "table": "schedlab.workload.readers.tabular:read_table",

@@ -48,14 +48,26 @@ def usable_jobs(records: pd.DataFrame, faults: dict[str, np.ndarray], origin: Or
         raise nothing_left(origin.name, "jobs", left_out)
     rows = np.flatnonzero(kept)
     jobs = records.take(rows[np.argsort(submit[rows], kind="stable")]).reset_index(drop=True)
-    estimated = jobs["estimate"] > 0
-    jobs["estimate"] = jobs["estimate"].where(estimated, jobs["runtime"])
-    overran = jobs["runtime"] > jobs["estimate"]
-    jobs["runtime"] = np.minimum(jobs["runtime"], jobs["estimate"])
-    repaired = {
-        "no estimate, so the runtime": (~estimated).sum(),
-        "runtime cut to the estimate": overran.sum(),
-    }
-    notes = [] if estimated.any() else ["The log has no estimates, so policies see the true runtimes."]
-    origin = replace(origin, left_out=left_out, repaired=occurring(repaired), notes=origin.notes + notes)
+    jobs["estimate"] = jobs["estimate"].where(jobs["estimate"] > 0)
+    return replace(origin, left_out=left_out).stamp(jobs)
+
+
+def with_repairs(jobs: pd.DataFrame, counts: Mapping[str, SupportsInt]) -> pd.DataFrame:
+    """The finished table: without the columns that the log left empty, and with these repairs counted."""
+    origin = Origin.of(jobs)
+    origin = replace(origin, repaired=origin.repaired | occurring(counts))
     return origin.stamp(jobs.dropna(axis="columns", how="all"))
+
+
+def join_parts(records: pd.DataFrame, job: np.ndarray) -> pd.DataFrame:
+    """Give the records of each `job` its whole runtime, and its mean size over that time."""
+    split = pd.Index(job).duplicated(keep=False)
+    parts, job = records[split], job[split]
+    seconds = parts["runtime"].clip(lower=0)
+    runtime = seconds.groupby(job).transform("sum")
+    joined = records.copy()
+    joined.loc[split, "runtime"] = runtime
+    for resource in parts.columns.intersection(["cpu", "memory", "gpu"]):
+        used = (parts[resource] * seconds).groupby(job).transform("sum", min_count=1)
+        joined.loc[split, resource] = used / runtime
+    return joined

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.errors import InputError
+from schedlab.workload.estimates import fill_estimates
 from schedlab.workload.origin import Origin
 from schedlab.workload.parsing.source import read_text
-from schedlab.workload.readers.logs import nothing_left, usable_jobs
+from schedlab.workload.readers.logs import join_parts, nothing_left, usable_jobs, with_repairs
 
 FIELDS = (
     *("job", "submit", "wait", "runtime", "processors", "cpu_time", "memory"),
     *("requested_processors", "requested_time", "requested_memory", "status", "user", "group"),
     *("executable", "queue", "partition", "preceding_job", "think_time"),
 )
+_CONTINUED, _PARTS = 2, (2, 3, 4)  # the status of a part of a job; 3 and 4 mark its last
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 
 
@@ -39,10 +41,29 @@ def read_swf(path: Path, cpus: float | None = None) -> pd.DataFrame:
             "recorded_wait": np.where(field["wait"] < 0, np.nan, field["wait"]),
         }
     )
-    size = cpus or _machine_size("\n".join(lines[:first_job]))
+    header = "\n".join(lines[:first_job])
+    size = cpus or _machine_size(header)
     origin = Origin(path.name, "swf", capacity={"cpu": size} if size else {})
-    # A preempted job has a line for the whole of it, then one for each part.
-    return usable_jobs(records, {"repeated id": records["id"].duplicated().to_numpy()}, origin)
+    faults = {"repeated id": records["id"].duplicated().to_numpy()}
+    if faults["repeated id"].any():
+        records, faults = _whole_jobs(records, field["status"])
+    jobs = usable_jobs(records, faults, origin)
+    if not jobs["estimate"].count():
+        return with_repairs(jobs.assign(estimate=jobs["runtime"]), {"no estimate, so the runtime": len(jobs)})
+    overran = (jobs["runtime"] > jobs["estimate"]) & (_stated(header, "AllowOveruse", "yes|true") is None)
+    jobs["runtime"] = jobs["runtime"].mask(overran, jobs["estimate"])
+    return with_repairs(fill_estimates(jobs), {"runtime cut to the estimate": overran.sum()})
+
+
+def _whole_jobs(records: pd.DataFrame, status: np.ndarray) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
+    """A preempted job has a line for each part, and may have one for the whole of it, which then counts."""
+    ids = records["id"]
+    is_part = np.isin(status, _PARTS) | (pd.Series(status).groupby(ids).shift() == _CONTINUED)
+    is_whole = ~is_part & ((records["runtime"] > 0) | ~ids.isin(ids[is_part]))
+    stands_for_job = is_whole | (is_part & ~ids.isin(ids[is_whole]) & ~ids.where(is_part).duplicated())
+    faults = {"part of a listed job": ~stands_for_job, "repeated id": ids.where(stands_for_job).duplicated()}
+    job = np.where(is_part, ids.factorize()[0], ~np.arange(len(ids)))
+    return join_parts(records, job), {reason: rows.to_numpy() for reason, rows in faults.items()}
 
 
 def _fields(line: str) -> list[str]:
@@ -76,7 +97,10 @@ def _labels(numbers: np.ndarray) -> pd.arrays.IntegerArray:
 
 
 def _machine_size(header: str) -> int | None:
-    for key in ("MaxProcs", "MaxNodes"):
-        if found := re.search(rf"^[ \t]*;\s*{key}\s*:[ \t]*([1-9]\d{{0,11}})", header, re.I | re.M):
-            return int(found[1])
-    return None
+    sizes = (_stated(header, key, r"[1-9]\d{0,11}") for key in ("MaxProcs", "MaxNodes"))
+    return next(map(int, filter(None, sizes)), None)
+
+
+def _stated(header: str, key: str, value: str) -> str | None:
+    found = re.search(rf"^[ \t]*;\s*{key}\s*:[ \t]*({value})", header, re.I | re.M)
+    return found[1] if found else None

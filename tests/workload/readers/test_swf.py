@@ -28,10 +28,47 @@ def test_repairs_and_omissions_are_counted(read_as):
     ]
     table = read_as("log.swf", "; MaxProcs: 8\n" + "".join(kept + left))
     rows = table[["id", "runtime", "estimate", "cpu"]].to_numpy().tolist()
-    assert rows == [[1, 100, 200, 2], [2, 100, 100, 4], [3, 60, 60, 4], [4, 100, 200, 4]]
+    assert rows == [[1, 100, 200, 2], [2, 100, 200, 4], [3, 60, 60, 4], [4, 100, 200, 4]]
     reasons = ["no runtime", "no cores", "larger than the machine", "no submit time", "repeated id"]
     assert Origin.of(table).left_out == dict.fromkeys(reasons, 1)
-    assert Origin.of(table).repaired == {"no estimate, so the runtime": 1, "runtime cut to the estimate": 1}
+    repairs = ["no estimate, so the longest stated", "runtime cut to the estimate"]
+    assert Origin.of(table).repaired == dict.fromkeys(repairs, 1)
+
+
+def test_a_filled_estimate_cuts_no_runtime(read_as):
+    table = read_as("log.swf", job(1) + job(2, runtime=900, estimate=-1))
+    assert table[["runtime", "estimate"]].to_numpy().tolist() == [[100, 200], [900, 200]]
+
+
+def test_only_a_log_without_any_estimate_gets_the_runtimes(read_as):
+    table = read_as("log.swf", job(1, estimate=-1) + job(2, runtime=900, estimate=0))
+    assert table["estimate"].tolist() == [100, 900]
+    assert Origin.of(table).repaired == {"no estimate, so the runtime": 2}
+
+
+def test_jobs_may_overrun_where_the_header_allows_it(read_as):
+    assert read_as("log.swf", "; AllowOveruse: Yes\n" + job(1, runtime=900))["runtime"].tolist() == [900]
+
+
+def part(runtime, status, **others):
+    return job(1, runtime=runtime, status=status, estimate=1000, **others)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [part(100, 2), part(500, 3, wait=50)],
+        [part(100, 2), job(2), part(200, 2, submit=-1), part(300, 4, submit=-1)],
+        [part(100, 2), part(500, 5)],
+        [part(200, 2, allocated=8), part(400, 3, allocated=2)],
+        [part(600, 1), part(100, 2), part(500, 3)],
+        [part(100, 2), part(500, 3), part(600, 1)],
+        [part(-1, 1), part(100, 2), part(500, 3)],
+    ],
+)
+def test_a_job_in_parts_is_one_job_with_all_their_work(read_as, lines):
+    table = read_as("log.swf", "".join(lines)).query("id == 1")
+    assert table[["submit", "runtime", "cpu", "recorded_wait"]].to_numpy().tolist() == [[0, 600, 4, 5]]
 
 
 @pytest.mark.parametrize(
