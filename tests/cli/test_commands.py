@@ -174,7 +174,10 @@ def test_compare_names_each_model_and_what_it_left_out_wherever_it_reports(sched
     Path("site.yaml").write_text(tiny.PLATFORM.model_dump_json())
     tiny.workload(0).drop(columns="parents").to_csv("flows.csv", index=False)
     done = schedlab("compare flows.csv --platform site.yaml --policy greedy,gru experiment=mine")
-    for said in ("data/mine/models/gru/seed=4, trained on workload", "seen: 150 of the 300 in flows.csv"):
+    for said in (
+        "data/mine/models/gru/seed=4 for seed 0, trained on workload",
+        "seen: 150 of the 300 in flows.csv",
+    ):
         assert said in " ".join(done.out.split()) and said in Path("comparison/report.html").read_text()
     row = pd.read_csv("comparison/metrics.csv").iloc[1]
     assert [*row[["workflows", "model", "trained_on"]]] == [150, "data/mine/models/gru/seed=4", "workload"]

@@ -43,7 +43,7 @@ def test_a_leftover_model_is_not_used_and_each_model_is_named_with_its_trace(stu
         [f"{MODELS}/dos_plus/seed={seed}", f"trace_{seed}.csv"] for seed in (2, 1)
     ]
     assert table.loc["greedy", "model"].isna().all()
-    said = f"With seed 0, dos_plus is the model {MODELS}/dos_plus/seed=2, trained on trace_2.csv."
+    said = f"dos_plus runs {MODELS}/dos_plus/seed=2 for seed 0, trained on trace_2.csv."
     assert said in table.attrs["schedlab"]["notes"]
 
 

@@ -118,6 +118,14 @@ def test_scenarios_of_a_cut_trace_hold_nothing_that_was_seen(trained):
     assert set(drawn["source_id"]) == set(range(150, 180))
 
 
+def test_a_model_does_not_change_the_scenarios_of_its_own_trace(trained):
+    alone, beside = (
+        compare(tiny.workload(0), ["greedy", *model], tiny.PLATFORM, load=0.5, workflows=40, seeds=2)
+        for model in ([], [trained / "udc"])
+    )
+    assert alone.values.tolist() == beside.query("policy == 'greedy'")[alone.columns].values.tolist()
+
+
 def test_a_file_that_was_seen_whole_is_refused(trained):
     with pytest.raises(InputError, match="trained on all of its workflows"):
         compare(tiny.workload(0)[:100], trained / "udc", tiny.PLATFORM)

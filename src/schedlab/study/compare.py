@@ -124,10 +124,9 @@ def _fair_part(workload: Workload, used: pd.DataFrame) -> Workload:
     from schedlab.study.unseen import unseen  # it loads what other comparisons do not need
 
     notes = []
-    for policy, rows in used.groupby("policy", sort=False):
-        for (model, trace), seeds in rows.groupby(["model", "trained_on"], sort=False)["seed"]:
-            which = f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}"
-            notes.append(f"With {which}, {policy} is the model {model}, trained on {trace}.")
+    for (policy, trace), rows in used.groupby(["policy", "trained_on"], sort=False):
+        runs = ", ".join(rows["model"] + " for seed " + rows["seed"].astype(str))
+        notes.append(f"{policy} runs {runs}, trained on {trace}.")
         if rows["model"].duplicated().any():
             notes.append(
                 f"Seeds share a model of {policy}, so its interval understates how trainings differ."
