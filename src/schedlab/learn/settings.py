@@ -72,8 +72,8 @@ class Architecture(Settings):
     @classmethod
     def of(cls, name: str, keywords: dict[str, Any]) -> Self:
         """An error names the key as `name.key`."""
-        named: Any = create_model("Named", __base__=Settings, keywords=(cls, Field(alias=name)))
-        return named.checked({name: keywords}, "settings").keywords
+        named = create_model("Named", __base__=Settings, keywords=(cls, Field(alias=name)))
+        return dict(named.checked({name: keywords}, "settings"))["keywords"]
 
     def check(self, name: str, model: ModelSettings) -> None:
         """Refuse sizes that cannot go together."""

@@ -25,7 +25,7 @@ def signatures(workload: Workload) -> np.ndarray:
         tasks ^= tasks >> np.uint64(29)
     shape = np.zeros(len(workload.arrival), np.uint64)
     np.add.at(shape, workload.workflow, tasks)
-    return np.rec.fromarrays([workload.arrival, shape], names="arrival,shape")
+    return np.rec.fromarrays([workload.arrival, shape], dtype=[("arrival", "<f8"), ("shape", "<u8")])
 
 
 def earlier_half(workload: Workload) -> Seen:
