@@ -81,9 +81,11 @@ def test_the_card_names_a_users_network_and_its_settings(trained):
 
 @pytest.fixture
 def in_the_example(monkeypatch):
-    monkeypatch.chdir(tiny.GRU)
-    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.syspath_prepend(tiny.GRU)
+    monkeypatch.delitem(sys.modules, "gru", raising=False)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield
+    sys.modules.pop("gru", None)
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def to_onnx(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], *
 
 def save_weights(network: nn.Module, folder: Path) -> None:
     weights = {name: value.numpy() for name, value in network.state_dict().items()}
-    np.savez(folder / WEIGHTS, allow_pickle=False, **weights)
+    np.savez(folder / WEIGHTS, **weights)
 
 
 def load_weights(network: nn.Module, folder: Path) -> None:

@@ -1,9 +1,7 @@
 """Trying a user's network before any job starts."""
 
 import inspect
-import sys
 from functools import partial
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -21,8 +19,6 @@ _PLAIN = {key: kind for kind in (int, float, bool, str) for key in (kind, kind._
 
 def try_network(name: str, target: str, keywords: dict[str, Any], model: ModelSettings) -> None:
     """On the default platform's sizes. The keys are the arguments that follow the three sizes."""
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
     try:
         network = resolve_name(":".join(target.rsplit(".", 1)))
         arguments = list(inspect.signature(network).parameters.values())[len(Sizes._fields) :]

@@ -34,7 +34,7 @@ def earlier_half(workload: Workload) -> Seen:
 
 
 def write_seen(seen: Seen, folder: Path) -> None:
-    np.savez_compressed(folder / SEEN, allow_pickle=False, **seen)
+    np.savez_compressed(folder / SEEN, **seen)  # type: ignore[arg-type]
 
 
 def read_seen(folder: Path) -> Seen:

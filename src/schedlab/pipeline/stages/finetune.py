@@ -14,7 +14,7 @@ from schedlab.study.dos.robustness import RobustnessStudy
 
 
 def run(job: Job) -> Metrics:
-    network = instantiate(job.settings.get("network"), _partial_=True)
+    network = instantiate(job.settings.get("network"), _partial_=True, _convert_="all")
     expert = job.input("expert") if network else None
     study, settings = (
         RobustnessStudy(**job.settings["robustness"]),

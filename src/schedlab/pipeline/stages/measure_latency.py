@@ -19,6 +19,9 @@ def run(job: Job) -> Metrics:
         DosStudy(**settings["edge_study"]),
         LatencySettings(**settings["latency"]),
         settings["scenario_seed"],
-        {name: instantiate(entry, _partial_=True) for name, entry in settings["networks"].items()},
+        {
+            name: instantiate(entry, _partial_=True, _convert_="all")
+            for name, entry in settings["networks"].items()
+        },
     )
     return write_rows(job, rows, "{policy} {method} {workflows}", "p50_us")

@@ -12,7 +12,7 @@ from schedlab.pipeline.stages.files import model_metrics, world
 
 def run(job: Job) -> Metrics:
     settings, folder = job.settings, job.output("model")
-    network = instantiate(settings[settings["network"]], _partial_=True)
+    network = instantiate(settings[settings["network"]], _partial_=True, _convert_="all")
     model = ModelSettings(**settings["model"])
     with own_gpu():
         training = TrainingRun(*world(job), job.seed, folder, job.checkpoints)
