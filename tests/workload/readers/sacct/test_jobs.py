@@ -34,6 +34,7 @@ def test_what_is_not_a_finished_job_is_counted(read_as):
     ("change", "without", "column", "expected"),
     [
         ({"TimelimitRaw": "90"}, ["Timelimit"], "estimate", 5400),
+        ({"JobID": "7.0"}, (), "id", 7),
         ({"Elapsed": "00:50:00"}, (), "runtime", 3000),
         ({"Start": "1700000000", "End": "1700000042"}, ["Elapsed"], "runtime", 42),
     ],

@@ -66,6 +66,8 @@ def _runs(log: Records) -> pd.DataFrame:
     ids = log["jobid"].fillna(log["jobidraw"])
     if ids.hasnans:
         raise log.fault(ids.isna().idxmax(), "has no JobID")
+    if ids.str.endswith(".0").all():  # saved as fractions, since steps never come without their jobs
+        ids = ids.str.removesuffix(".0")
     elapsed = log.number("elapsedraw").fillna(log.duration("elapsed"))
     times, state = read_times(log, elapsed), log["state"]
     return times.assign(
