@@ -24,7 +24,7 @@ def join_components(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
         return table
     joined = table.assign(
         **together[["submit", "runtime", "estimate"]].transform("max"),
-        **together[table.columns.intersection(RESOURCES)].transform("sum"),
+        **together[table.columns.intersection([*RESOURCES, "node_count"])].transform("sum"),
         id=table["id"].astype("str"),
     )
     job = together.ngroup()[is_joined]

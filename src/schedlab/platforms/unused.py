@@ -27,8 +27,8 @@ def unused_on_pools(table: pd.DataFrame, pools: Pools) -> Iterator[str]:
         if absent := _unmatched(table, "partition", named - {ANY_PARTITION}):
             yield f"No job is in these partitions of the platform: {_list(absent)}."
     background = pools.background
-    if background and background.changed("peak") and (absent := set(background.peak) - set(pools.resources)):
-        yield f"No pool has a capacity for {_list(absent)}, so its background load has no effect."
+    if background and background.changed("peak") and (idle := background.peak.keys() - pools.resources):
+        yield f"No pool has a capacity for {_list(idle)}, so its background load has no effect."
     costs = [column for column in map(str, table) if column.startswith(COST_PREFIX)]
     columns = [column for column in ("service", "home", *costs) if column in table and table[column].count()]
     if "parent_bytes" in table and pd.to_numeric(flatten(table["parent_bytes"])[1], errors="coerce").any():

@@ -10,8 +10,11 @@ from schedlab.workload.store import read_parquet
 
 
 def run(job: Job) -> Metrics:
-    bench = BatchBench.of(read_parquet(job.input("workload")), job.settings["pools"], job.settings["cpus"])
-    schedule = bench.run(job.scheduler())
+    table, scheduler = read_parquet(job.input("workload")), job.scheduler()
+    for note in scheduler.unused(table):  # or an error, for a name that no job has
+        print(note)
+    bench = BatchBench.of(table, job.settings["pools"], job.settings["cpus"])
+    schedule = bench.run(scheduler)
     with atomic_write(job.output("schedule")) as draft:
         schedule.to_parquet(draft, index=False)
     rows = pd.DataFrame(

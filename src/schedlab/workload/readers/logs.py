@@ -67,7 +67,7 @@ def join_parts(records: pd.DataFrame, job: np.ndarray) -> pd.DataFrame:
     runtime = seconds.groupby(job).transform("sum")
     joined = records.copy()
     joined.loc[split, "runtime"] = runtime
-    for resource in parts.columns.intersection(["cpu", "memory", "gpu"]):
+    for resource in parts.columns.intersection(["cpu", "memory", "gpu", "node_count"]):
         used = (parts[resource] * seconds).groupby(job).transform("sum", min_count=1)
         joined.loc[split, resource] = used / runtime
     return joined

@@ -9,7 +9,7 @@ def test_columns_are_found_by_the_header(read_as):
     times = {"id": 1, "submit": 0, "runtime": 3600, "estimate": 86400, "recorded_wait": 120}
     labels = {"user": "ann", "account": "physics", "qos": "normal", "partition": "gpu"}
     table = read_as("sacct.txt", log({}))
-    assert table.to_dict("records") == [times | labels | {"cpu": 8, "memory": 1.5, "gpu": 2}]
+    assert table.to_dict("records") == [times | labels | {"cpu": 8, "memory": 1.5, "gpu": 2, "node_count": 1}]
     assert Origin.of(table).capacity == {}
 
 

@@ -11,6 +11,7 @@ REQUEST = {"ReqTRES": "billing=1,cpu=1,gres/gpu=1,mem=1G,node=1"}
         (REQUEST | {"AllocCPUS": "64"}, "cpu", 64),
         (REQUEST | {"NCPUS": "64"}, "cpu", 64),
         (REQUEST, "cpu", 1),
+        (REQUEST | {"NCPUS": "64", "NNodes": "2"}, "node_count", 2),
         ({"NCPUS": "2.50K"}, "cpu", 2560),
         (REQUEST | {"AllocTRES": "cpu=1,mem=1536M", "ReqMem": "2147486448Mn"}, "memory", 1.5),
         (REQUEST | {"NCPUS": "4", "ReqMem": "2147486448Mn"}, "memory", 1),

@@ -20,14 +20,16 @@ _GPUS = re.compile(
 
 
 def read_resources(log: Records) -> dict[str, pd.Series]:
-    """The columns `cpu`, `memory` and `gpu`, for the whole job, and NaN where the log does not tell."""
+    """The columns `cpu`, `memory`, `gpu` and `node_count`, for the whole job. NaN is unknown."""
     cpu = _count(log, "cpu", ("alloctres", "alloccpus", "ncpus", "reqtres", "reqcpus"))
-    nodes = _count(log, "node", ("alloctres", "allocnodes", "nnodes", "reqtres", "reqnodes")).fillna(1)
+    node_count = _count(log, "node", ("alloctres", "allocnodes", "nnodes", "reqtres", "reqnodes"))
+    nodes = node_count.fillna(1)
     gpus = ("alloctres", "allocgres", "reqtres", "reqgres", "tresperjob", "trespernode")
     return {
         "cpu": cpu,
         "memory": _first(log, _memories(log, cpu, nodes)),
         "gpu": _first(log, (_gpus(log[field], nodes) for field in gpus if field in log)),
+        "node_count": node_count,
     }
 
 
