@@ -41,13 +41,6 @@ def test_hooks_see_estimates_and_what_is_free_but_no_runtime():
     assert "runtime" not in seen[0]
 
 
-@pytest.mark.parametrize(
-    ("hooks", "message"),
-    [
-        ({"place": lambda task, nodes, now: None}, "task a never starts"),
-        ({"plan": lambda workflow, calendar: None}, "`plan` needs a cloud-edge platform"),
-    ],
-)
-def test_an_illegal_decision_names_the_policy_and_the_task(hooks, message):
-    with pytest.raises(InputError, match=f"^policy Mine: .*{message}"):
-        schedlab.simulate(PAIR, policy(**hooks), cpus=4)
+def test_a_plan_is_refused():
+    with pytest.raises(InputError, match=r"^policy Mine: .*`plan` needs a cloud-edge platform"):
+        schedlab.simulate(PAIR, policy(plan=lambda workflow, calendar: None), cpus=4)

@@ -68,7 +68,6 @@ def twice(workflow, calendar):
 @pytest.mark.parametrize(
     ("hook", "body", "message"),
     [
-        ("place", lambda task, nodes, now: None, "task first was left waiting"),
         ("plan", lambda workflow, calendar: None, "left task first out"),
         (
             "plan",

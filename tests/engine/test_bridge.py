@@ -79,6 +79,13 @@ def test_a_missing_user_is_none(platform, dtype):
     assert [seen["order", task]["user"] for task in "ab"] == ["'ana'", "None"]
 
 
+@on_both
+def test_tasks_submitted_together_are_asked_for_their_keys_in_row_order(platform):
+    tickets, table = iter(range(3)), pd.DataFrame({"id": range(3), "submit": 0, "runtime": 1, "cpu": 4})
+    schedule = simulate(table, policy(order=lambda task, now: next(tickets)), platform)
+    assert schedule["start"].tolist() == [0, 1, 2]
+
+
 class Deferential(Policy):
     def order(self, task, now):
         return super().order(task, now)
@@ -117,6 +124,7 @@ def test_super_plans_the_tasks_that_are_left():
         ({"order": lambda task, now: task.runtime}, "AttributeError.*on task a"),
         ({"place": lambda task, nodes, now: 0}, "put task a on 0"),
         ({"place": lambda task, nodes, now: nodes[0]._replace(index=9)}, "put task a on Offer"),
+        ({"place": lambda task, nodes, now: None}, "task a never starts"),
     ],
 )
 def test_an_illegal_decision_names_the_policy_and_the_task(platform, hooks, message):

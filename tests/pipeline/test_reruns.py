@@ -179,10 +179,12 @@ def test_another_experiment_leaves_this_one_up_to_date(study):
 def test_a_changed_kernel_is_not_served_from_numbas_cache(empty, tmp_path):
     empty.env["NUMBA_CACHE_DIR"] = str(tmp_path / "cache")
     rows = empty.data / "rows/edge/least_work/seed=0.csv"
-    empty.edit_code("base/heap.py", "", "")
+    empty.edit_code("engine/heap.py", "", "")
     empty.run(str(rows.relative_to(empty.path)))
     before = rows.read_text()
-    empty.edit_code("base/heap.py", 'one["tie"] < other["tie"]', 'one["tie"] > other["tie"]')  # a mere callee
+    empty.edit_code(
+        "engine/heap.py", 'one["tie"] < other["tie"]', 'one["tie"] > other["tie"]'
+    )  # a mere callee
     empty.run(str(rows.relative_to(empty.path)))
     assert rows.read_text() != before
 

@@ -81,13 +81,13 @@ def test_a_job_may_not_take_what_the_background_load_holds():
 
 @given(st.lists(st.tuples(*(st.integers(0, most) for most in (6, 3, 1, 3))), min_size=1, max_size=10))
 def test_the_sweep_agrees_with_adding_up_every_instant(intervals):
-    start, length, lane, demand = np.array(intervals).T
+    start, length, host, demand = np.array(intervals).T
     finish = start + length
     over = False
     for one in range(len(start)):
-        spans = (lane == lane[one]) & (finish > start[one])
+        spans = (host == host[one]) & (finish > start[one])
         beside = (
             demand[spans & (start <= start[one])] if length[one] else demand[spans & (start < start[one])]
         )
         over |= beside.sum() + (0 if length[one] else demand[one]) > 4
-    assert (first_overuse(start, finish, lane, demand[:, None], np.full((2, 1), 4)) is not None) == over
+    assert (first_overuse(start, finish, host, demand[:, None], np.full((2, 1), 4)) is not None) == over

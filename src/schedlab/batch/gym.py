@@ -10,9 +10,9 @@ import pandas as pd
 from schedlab.base.compiled import kernel
 from schedlab.batch.metrics import bounded_slowdown
 from schedlab.batch.prepare import prepare
-from schedlab.batch.queue.treap import NONE
 from schedlab.batch.run import begin, conclude
-from schedlab.batch.simulator import Simulation, advance, commit, next_instant
+from schedlab.batch.simulator import advance, commit, next_instant
+from schedlab.batch.state import NO_JOB, Simulation
 from schedlab.platforms.pools import Pools, pools_for
 from schedlab.schedule.validate_batch import validate
 from schedlab.workload.table import Workload
@@ -44,14 +44,14 @@ class BatchEnv(gymnasium.Env):
         self._sim = begin(self.workload, self.platform, self._seed)
         self._waiting: deque[int] = deque()
         self._over = False
-        self._act(NONE)
+        self._act(NO_JOB)
         return self._observation(), {"action_mask": self.action_masks()}
 
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
         if not (self.action_space.contains(action) and self._mask[action]):
             reward = -PENALTY
         elif action == self.window:
-            reward = self._act(NONE)
+            reward = self._act(NO_JOB)
         else:
             del self._waiting[action]
             reward = self._act(self._shown[action])
@@ -73,15 +73,15 @@ class BatchEnv(gymnasium.Env):
         while not self._mask.any() and not self._over:
             acted, can_wait = _start_or_advance(sim, job)
             self._over = not acted
-            if acted and job == NONE:
+            if acted and job == NO_JOB:
                 self._waiting += sim.ready[clock["old_ready"] : clock["ready"]].tolist()
-                ended = sim.jobs[sim.ended[: clock["ended"]]]
+                ended = sim.jobs[sim.finished[: clock["finished"]]]
                 wait, runtime = ended["start"] - ended["submit"], clock["now"] - ended["start"]
                 slowdown += bounded_slowdown(wait, runtime).sum()
             self._shown = np.fromiter(islice(self._waiting, self.window), np.int64)
             free = sim.free[sim.jobs["pool"][self._shown]]
             self._mask[: len(free)] = (sim.demand[self._shown] <= free).all(axis=1)
-            job = NONE
+            job = NO_JOB
         self._mask[self.window] = can_wait
         return -float(slowdown) / len(self.workload)
 
@@ -100,6 +100,6 @@ class BatchEnv(gymnasium.Env):
 @kernel
 def _start_or_advance(sim: Simulation, job: int) -> tuple[bool, bool]:
     """Whether that could be done, and whether an event is still to come."""
-    if job != NONE:
+    if job != NO_JOB:
         commit(sim, job)
-    return job != NONE or advance(sim), next_instant(sim) < np.inf
+    return job != NO_JOB or advance(sim), next_instant(sim) < np.inf

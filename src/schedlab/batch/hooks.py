@@ -1,6 +1,5 @@
 """Runs a user's `order` and `place` hooks. A job that has no room, or is told to wait, blocks nobody."""
 
-import sys
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,17 +10,15 @@ import pandas as pd
 from schedlab.base.compiled import kernel, step
 from schedlab.base.errors import InputError
 from schedlab.base.hooks import Policy, overrides
-from schedlab.batch.queue.backfill_window import open_hole
-from schedlab.batch.queue.treap import NONE
-from schedlab.batch.queue.waiting import Queue, add, empty_queue, first_fit, remove
+from schedlab.batch.queue.backfill_window import empty_window, open_window
+from schedlab.batch.queue.waiting import Queue, add, empty_queue, first_fit, remove, restore
 from schedlab.batch.run import begin, conclude
-from schedlab.batch.simulator import Simulation, advance, commit, newly_ready
+from schedlab.batch.simulator import advance, commit, newly_ready
+from schedlab.batch.state import NO_JOB, Simulation
 from schedlab.engine.bridge import DECLINED, Bridge, ask_order, ask_place, offer, run_with_hooks
 from schedlab.engine.views import Task, labels, task_views
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
-
-LAST_KEY = sys.float_info.max  # an infinite key marks the end of the queue
 
 
 @dataclass(slots=True, eq=False)
@@ -36,7 +33,7 @@ class _State(NamedTuple):
     work_left: np.ndarray  # [workflow]: the work of its unfinished jobs
     limits_memory: np.ndarray  # [pool]: if so, memory is the second resource
     declined: np.ndarray  # the jobs told to wait in this pass
-    hole: np.ndarray
+    window: np.ndarray  # the room that is free now
 
 
 def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.DataFrame:
@@ -49,7 +46,7 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
         work_left=np.bincount(workload.workflow, work),
         limits_memory=np.array([pool.memory is not None for pool in pools.pools.values()]),
         declined=np.empty(len(workload), np.int64),
-        hole=np.empty((1, sim.free.shape[1] + 1)),
+        window=empty_window(sim),
     )
     memory, gpu = workload.numbers("memory", 0.0), workload.numbers("gpu", 0.0)
     jobs = task_views(Job, workload, workload.cpu, memory, labels(workload, "account"), gpu.data)
@@ -62,15 +59,15 @@ def schedule(policy: Policy, workload: Workload, pools: Pools, seed: int) -> pd.
 def _serve(sim: Simulation, queue: Queue, state: _State, bridge: Bridge) -> None:
     clock = sim.clock[0]
     while advance(sim):
-        for entry in range(clock.ended):
-            job = sim.ended[entry]
+        for entry in range(clock.finished):
+            job = sim.finished[entry]
             state.work_left[state.workflow[job]] -= state.work[job]
         for entry in newly_ready(sim):
             job = sim.ready[entry]
             key = ask_order(
                 bridge, job, clock.now, state.work_left[state.workflow[job]], sim.jobs[job].submit
             )
-            add(queue, sim.jobs[job].pool, job, min(key, LAST_KEY))
+            add(queue, sim.jobs[job].pool, job, key)
         for pool in range(len(sim.free)):
             _make_pass(sim, queue, state, bridge, pool)
 
@@ -80,9 +77,9 @@ def _make_pass(sim: Simulation, queue: Queue, state: _State, bridge: Bridge, poo
     """Offer each job that fits, in order."""
     declined = 0
     while True:
-        open_hole(state.hole, sim.free[pool])
-        job = first_fit(queue, pool, state.hole, False)
-        if job == NONE:
+        open_window(state.window, sim.free[pool])
+        job = first_fit(queue, pool, state.window, False)
+        if job == NO_JOB:
             break
         remove(queue, job)
         if bridge.has_place and _is_declined(sim, state, bridge, job, pool):
@@ -91,7 +88,7 @@ def _make_pass(sim: Simulation, queue: Queue, state: _State, bridge: Bridge, poo
         else:
             commit(sim, job)
     for entry in range(declined - 1, -1, -1):
-        add(queue, pool, state.declined[entry], queue.forest.nodes[state.declined[entry]].key)
+        restore(queue, state.declined[entry])
 
 
 @step

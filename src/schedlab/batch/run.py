@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from schedlab.base import heap
 from schedlab.base.errors import InputError
 from schedlab.batch.prepare import require_fit
-from schedlab.batch.simulator import CLOCK, ENDING, FAILED_ATTEMPT, FAILURE, JOB, Simulation
+from schedlab.batch.simulator import FAILED_ATTEMPT
+from schedlab.batch.state import CLOCK, EXPECTED, FAILURE, JOB, Simulation
+from schedlab.engine import heap
+from schedlab.engine.records import filled
+from schedlab.engine.stall import never_starts
 from schedlab.platforms.pools import Pools
 from schedlab.schedule.table import COMPLETED, schedule_table
 from schedlab.workload.table import Workload
@@ -21,15 +24,13 @@ def begin(workload: Workload, pools: Pools, seed: int) -> Simulation:
     """The state before the first instant. The seed draws the background load."""
     count, graph, pool = len(workload), workload.graph, pools.pool_of(workload.table)
     require_fit(workload, pools, pool)
-    jobs = np.zeros(count, JOB)
-    jobs["submit"], jobs["estimate"], jobs["start"] = workload.submit, workload.estimate, np.inf
-    jobs["pool"], jobs["awaited"] = pool, np.diff(graph.first_parent) + 1
+    times = {"submit": workload.submit, "estimate": workload.estimate, "start": np.inf}
+    jobs = filled(JOB, count, pool=pool, awaited=np.diff(graph.first_parent) + 1, **times)
     demand, capacity = _resources(workload, pools, pool)
     slot = np.zeros(capacity.shape[1])
     slot[-1] = bool(pools.jobs_at_once)
 
-    clock, background = np.zeros(1, CLOCK), np.zeros((0, *capacity.shape))
-    clock["alarm"] = np.inf
+    clock, background = filled(CLOCK, 1, alarm=np.inf), np.zeros((0, *capacity.shape))
     if pools.background:
         clock["period"] = pools.background.period
         shares = pools.background.shares([*pools.resources, "slots"][: len(slot)], seed)
@@ -42,15 +43,16 @@ def begin(workload: Workload, pools: Pools, seed: int) -> Simulation:
         children=graph.child[graph.outgoing],
         idle=capacity,
         free=capacity.copy(),
-        expected=np.empty(count, ENDING),
         submitted=np.argsort(workload.submit, kind="stable").astype(np.uint32),
         ready=np.empty(count, np.uint32),
         started=np.empty(count, np.uint32),
-        ended=np.empty(count, np.int64),
+        finished=np.empty(count, np.uint32),
+        failed=np.empty(count, np.uint32),
         failures=np.empty(2 * count, FAILURE),
+        expected=np.empty(count, EXPECTED),
+        slot=slot,
         true_runtime=workload.runtime,
         endings=np.empty(count + 1, heap.ENTRY),
-        slot=slot,
         background=background,
     )
 
@@ -61,7 +63,7 @@ def run(workload: Workload, sim: Simulation, policy: Callable[..., None], *state
     while sim.clock["endings"][0]:
         if len(sim.failures) > MOST_FAILURES + 2 * len(workload):
             raise InputError(
-                f"{workload.origin.name}: gave up after {sim.clock['failed'][0]:,} failed attempts. "
+                f"{workload.origin.name}: gave up after {sim.clock['failures'][0]:,} failed attempts. "
                 "Use a policy that looks before it starts a job, or allow fewer jobs at once."
             )
         sim = sim._replace(failures=np.resize(sim.failures, 2 * len(sim.failures)))
@@ -74,8 +76,8 @@ def conclude(workload: Workload, sim: Simulation, policy: str = "the policy") ->
     pool, start = sim.jobs["pool"].astype(np.int64), sim.jobs["start"].copy()
     if sim.clock["started"][0] < len(workload):
         job = int(np.argmax(np.isinf(start) & (sim.jobs["awaited"] == 0)))
-        raise workload.fault(job, f"never starts: {policy} lets it wait when no event is left to come")
-    failures = sim.failures[: sim.clock["failed"][0]]
+        raise never_starts(workload, job, policy)
+    failures = sim.failures[: sim.clock["failures"][0]]
     if not len(failures):
         return schedule_table(workload, pool, start, start + workload.runtime)
     attempted = np.append(np.arange(len(workload)), failures["job"])

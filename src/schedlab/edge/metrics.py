@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.compiled import kernel
-from schedlab.edge.model import duration, latency, permitted_range
+from schedlab.edge.model import duration, edge_delay, input_delay, permitted_range
 from schedlab.edge.setup import new_state
 from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum
@@ -52,7 +52,7 @@ def _fill_earliest_finishes(state: State, finish: np.ndarray) -> None:
     for row in state.topological:
         task = state.tasks[row]
         for choice, position in enumerate(permitted_range(state, row)):
-            first_input = latency(state, False, state.nodes[state.permitted[position]].cloud) * task.jitter
+            first_input = input_delay(state, task, state.nodes[state.permitted[position]].cloud, True)
             finish[row, choice] = task.submit + (first_input if task.first_parent == task.end_parent else 0.0)
         for edge in state.edges[task.first_parent : task.end_parent]:
             at_edge = in_cloud = np.inf
@@ -66,8 +66,8 @@ def _fill_earliest_finishes(state: State, finish: np.ndarray) -> None:
             for choice, position in enumerate(permitted_range(state, row)):
                 node = state.permitted[position]
                 cloud = state.nodes[node].cloud
-                from_edge = at_edge + (latency(state, False, cloud) + edge.transfer) * edge.jitter
-                from_cloud = in_cloud + (latency(state, True, cloud) + edge.transfer) * edge.jitter
+                from_edge = at_edge + edge_delay(state, edge, False, cloud, True)
+                from_cloud = in_cloud + edge_delay(state, edge, True, cloud, True)
                 finish[row, choice] = max(finish[row, choice], min(on_node[node], from_edge, from_cloud))
             for position in permitted_range(state, edge.parent):
                 on_node[state.permitted[position]] = np.inf

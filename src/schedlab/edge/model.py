@@ -3,8 +3,9 @@
 from typing import Any
 
 from schedlab.base.compiled import step
+from schedlab.edge.delays import delay, latency
 from schedlab.edge.state import State
-from schedlab.platforms.timeline import SLACK
+from schedlab.engine.timeline import SLACK
 
 
 @step
@@ -35,14 +36,23 @@ def fits_somewhere(state: State, group: Any, cpu: float, memory: float) -> bool:
 
 @step
 def is_blocked(state: State, task: int) -> bool:
-    """Whether the task's mask is empty."""
+    """Whether no node that may run the task has room for it."""
     offered = state.tasks[task]
     return not fits_somewhere(state, state.groups[offered.group], offered.cpu, offered.memory)
 
 
 @step
-def latency(state: State, from_cloud: bool, to_cloud: bool) -> float:
-    return state.clock[0].site_delay if from_cloud == to_cloud else state.clock[0].cloud_delay
+def input_delay(state: State, task: Any, to_cloud: bool, jittered: bool) -> float:
+    """For a task without parents, whose input leaves its cluster's master."""
+    return delay(latency(state.clock[0], False, to_cloud), 0.0, task.jitter if jittered else 1.0)
+
+
+@step
+def edge_delay(state: State, edge: Any, from_cloud: bool, to_cloud: bool, jittered: bool) -> float:
+    """For an edge whose two tasks are on different nodes."""
+    return delay(
+        latency(state.clock[0], from_cloud, to_cloud), edge.transfer, edge.jitter if jittered else 1.0
+    )
 
 
 @step
@@ -50,14 +60,13 @@ def inputs_at(state: State, task: int, node: int, jittered: bool) -> float:
     """Equation 2: when the task's inputs are on a node. Policies do not know the jitter."""
     child, cloud = state.tasks[task], state.nodes[node].cloud
     if child.first_parent == child.end_parent:
-        return child.submit + latency(state, False, cloud) * (child.jitter if jittered else 1.0)
+        return child.submit + input_delay(state, child, cloud, jittered)
     time = child.submit
     for position in range(child.first_parent, child.end_parent):
         edge = state.edges[position]
         parent = state.tasks[edge.parent]
-        delay = latency(state, state.nodes[parent.node].cloud, cloud) + edge.transfer
-        delay *= edge.jitter if jittered else 1.0
-        time = max(time, parent.finish + (0.0 if parent.node == node else delay))
+        travel = edge_delay(state, edge, state.nodes[parent.node].cloud, cloud, jittered)
+        time = max(time, parent.finish + (0.0 if parent.node == node else travel))
     return time
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from schedlab.engine.timeline import SLACK
 from schedlab.platforms.continuum import Continuum
-from schedlab.platforms.timeline import SLACK
 from schedlab.platforms.unused import unused_on_continuum
 from schedlab.workload.origin import Origin, with_notes
 from schedlab.workload.readers.logs import nothing_left

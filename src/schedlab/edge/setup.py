@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.compiled import kernel
-from schedlab.base.heap import ENTRY
 from schedlab.edge.blocked.groups import grouped
-from schedlab.edge.state import CLOCK, CLUSTER, CONTAINER, EDGE, NODE, TASK, WORKFLOW, State, filled
+from schedlab.edge.state import CLOCK, CLUSTER, CONTAINER, EDGE, NO_NODE, NODE, TASK, WORKFLOW, State
+from schedlab.engine.heap import ENTRY
+from schedlab.engine.records import filled
+from schedlab.engine.timeline import SLACK
 from schedlab.platforms.continuum import Continuum
-from schedlab.platforms.timeline import SLACK
 from schedlab.workload.graph import Graph, remaining_critical_path
 from schedlab.workload.table import Workload
 
@@ -57,8 +58,9 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
         costs=platform.costs(workload),
         arrivals=entries[np.argsort(workload.submit[entries], kind="stable")],
         events=np.empty(count + 1, ENTRY),
-        pending=np.empty(count, np.int64),
-        fresh=np.empty(count + 1, ENTRY),
+        ready=np.empty(count, np.int64),
+        to_offer=np.empty(count + 1, ENTRY),
+        deferred=np.empty(count, np.int64),
         **grouped(tasks, group, permits),
     )
 
@@ -66,7 +68,7 @@ def new_state(workload: Workload, platform: Continuum, seed: int = 0) -> State:
 def copy_of(state: State) -> State:
     """Another run of a simulation that has not begun, for less than setting it up again."""
     changing = ("clock", "tasks", "workflows", "nodes", "containers", "clusters", "groups", "branches")
-    lists = ("events", "pending", "fresh", "parked", "awake")
+    lists = ("events", "ready", "to_offer", "deferred", "blocked", "to_search")
     copies = {
         name: getattr(state, name).view("u1").copy().view(getattr(state, name).dtype) for name in changing
     }
@@ -113,7 +115,7 @@ def _fill_tasks(
         task.submit, task.estimate, task.runtime = submit[row], estimate[row], runtime[row]
         task.cpu, task.memory, task.jitter = cpu[row], memory[row], jitter[row]
         task.critical_path, task.tie = critical_path[row], -critical_path[row]
-        task.workflow, task.service, task.node = workflow[row], service[row], -1
+        task.workflow, task.service, task.node = workflow[row], service[row], NO_NODE
         task.first_parent, task.end_parent = graph.first_parent[row], graph.first_parent[row + 1]
         task.first_child, task.end_child = graph.first_child[row], graph.first_child[row + 1]
         task.unfinished_parents = task.end_parent - task.first_parent

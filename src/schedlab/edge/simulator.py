@@ -7,36 +7,36 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.compiled import driver, step
-from schedlab.base.errors import InputError
-from schedlab.base.heap import before, pop, push
-from schedlab.edge.blocked.tasks import first_parked_with_room, park, unpark, wake
+from schedlab.edge.blocked.tasks import add_blocked, first_blocked_with_room, note_freed_room, take_blocked
 from schedlab.edge.model import container_up_at, duration, inputs_at, is_blocked
-from schedlab.edge.state import NOWHERE, State
+from schedlab.edge.state import NO_ENTRY, NO_NODE, State
+from schedlab.engine.heap import before, pop, push
+from schedlab.engine.stall import never_starts
 from schedlab.schedule.table import schedule_table
 from schedlab.workload.table import Workload
 
 # What `advance` asks about the task in `state.clock`: its key in the order, or its node.
 DONE, ORDER, PLACE = range(3)
-WAIT = -1  # in place of a node. A task with room that waits is offered again at the next instant.
+WAIT = -1  # the answer that names no node. If the task had room, the next instant offers it again.
 
 
 @step
 def advance(state: State) -> int:
-    """Run to the next decision and say which it is. A task is offered once even with an empty mask."""
+    """Run to the next decision and say which it is. A ready task is offered once even if no node has room."""
     clock = state.clock[0]
     while True:
-        if clock.unordered:
-            clock.unordered -= 1
-            clock.decision, clock.task = ORDER, state.pending[clock.unordered]
+        if clock.ordered < clock.ready:
+            clock.decision, clock.task = ORDER, state.ready[clock.ordered]
+            clock.ordered += 1
             return ORDER
-        place = first_parked_with_room(state)
-        if clock.fresh and (place == NOWHERE or before(state.fresh[0], state.parked[place])):
-            clock.decision, clock.task = PLACE, state.fresh[0].task
-            pop(state.fresh, clock.fresh)
-            clock.fresh -= 1
+        entry = first_blocked_with_room(state)
+        if clock.to_offer and (entry == NO_ENTRY or before(state.to_offer[0], state.blocked[entry])):
+            clock.decision, clock.task = PLACE, state.to_offer[0].task
+            pop(state.to_offer, clock.to_offer)
+            clock.to_offer -= 1
             return PLACE
-        if place != NOWHERE:
-            clock.decision, clock.task = PLACE, unpark(state, place)
+        if entry != NO_ENTRY:
+            clock.decision, clock.task = PLACE, take_blocked(state, entry)
             return PLACE
         if not _next_instant(state):
             clock.decision = DONE
@@ -55,10 +55,10 @@ def commit(state: State, choice: float) -> None:
         _place(state, clock.task, int(choice))
     elif is_blocked(state, clock.task):
         task.blocked = True
-        park(state, clock.task)
+        add_blocked(state, clock.task)
     else:
+        state.deferred[clock.deferred] = clock.task
         clock.deferred += 1
-        state.pending[len(state.pending) - clock.deferred] = clock.task
 
 
 @driver
@@ -73,11 +73,11 @@ def run(state: State, order: Callable[..., float], place: Callable[..., int], se
 
 
 def finished_schedule(workload: Workload, state: State) -> pd.DataFrame:
-    """The schedule table. `placed` is when a task began to hold its footprint."""
+    """The schedule table. `placed` is when a task began to hold its cores and memory."""
     tasks = state.tasks
     if state.clock["unfinished"][0]:
-        task = int(np.argmax((tasks["node"] < 0) & (tasks["unfinished_parents"] == 0)))
-        raise InputError(f"task {workload.ids[task]} was left waiting with nothing more to happen")
+        task = int(np.argmax((tasks["node"] == NO_NODE) & (tasks["unfinished_parents"] == 0)))
+        raise never_starts(workload, task)
     columns = {name: tasks[name].copy() for name in ("node", "start", "finish", "placed", "blocked")}
     return schedule_table(workload, **columns)
 
@@ -91,8 +91,8 @@ def _next_instant(state: State) -> bool:
         return False
     clock.now = now
     while clock.deferred:
-        _offer(state, state.pending[len(state.pending) - clock.deferred])
         clock.deferred -= 1
+        _offer(state, state.deferred[clock.deferred])
     while _next_arrival(state) == now:
         _release(state, state.arrivals[clock.arrived])
         clock.arrived += 1
@@ -134,15 +134,15 @@ def _make_ready(state: State, task: int) -> None:
     state.clusters[workflow.home].begun += not workflow.begun
     state.clusters[workflow.home].waiting_work += ready.estimate * ready.cpu
     workflow.begun = True
-    state.pending[clock.unordered] = task
-    clock.unordered += 1
+    state.ready[clock.ready] = task
+    clock.ready += 1
 
 
 @step
 def _offer(state: State, task: int) -> None:
     clock = state.clock[0]
-    push(state.fresh, clock.fresh, state.tasks[task].key, state.tasks[task].tie, task)
-    clock.fresh += 1
+    push(state.to_offer, clock.to_offer, state.tasks[task].key, state.tasks[task].tie, task)
+    clock.to_offer += 1
 
 
 @step
@@ -175,7 +175,7 @@ def _finish(state: State, task: int) -> None:
     done.running = False
     _occupy(state, done, -1)
     state.containers[done.node, done.service].idle_since = clock.now
-    wake(state, done.node)
+    note_freed_room(state, done.node)
     workflow = state.workflows[done.workflow]
     workflow.work_left -= done.estimate * done.cpu
     workflow.unfinished -= 1

@@ -64,4 +64,4 @@ def labels(workload: Workload, column: str) -> Iterable[Any]:
     """None stands for an empty cell, and for every cell of a column that is not there."""
     if column not in workload.table:
         return repeat(None)
-    return workload.table[column].astype(object).to_numpy(na_value=None)
+    return workload.table[column].to_numpy(object, na_value=None)

@@ -10,14 +10,14 @@ TOLERANCE = 1e-8  # of a capacity: sums of fractional demands round
 def first_overuse(
     start: np.ndarray,
     finish: np.ndarray,
-    lane: np.ndarray,
+    host: np.ndarray,
     demand: np.ndarray,
     capacity: np.ndarray,
     withheld: np.ndarray | None = None,
 ) -> tuple[int, int] | None:
-    """The first (interval, resource) that takes a lane over its capacity, if any does.
+    """The first (interval, resource) that takes its host, a node or a pool, over its capacity, if any does.
 
-    `demand` is [interval, resource] and `capacity` [lane, resource]. `withheld`, shaped like `demand`, is
+    `demand` is [interval, resource] and `capacity` [host, resource]. `withheld`, shaped like `demand`, is
     capacity that was not to be had when the interval began. An interval of no length must fit beside
     those that span its instant.
     """
@@ -27,7 +27,7 @@ def first_overuse(
     withheld = np.zeros((0, 0)) if withheld is None else np.array(withheld, np.float64, order="C")
     starts, finishes = np.argsort(start), np.argsort(finish)
     interval, resource = _sweep(
-        start, finish, starts, finishes, np.array(lane, np.int64), demand, capacity, withheld
+        start, finish, starts, finishes, np.array(host, np.int64), demand, capacity, withheld
     )
     return None if interval < 0 else (interval, resource)
 
@@ -38,13 +38,13 @@ def _sweep(
     finish: np.ndarray,
     starts: np.ndarray,
     finishes: np.ndarray,
-    lane: np.ndarray,
+    host: np.ndarray,
     demand: np.ndarray,
     capacity: np.ndarray,
     withheld: np.ndarray,
 ) -> tuple[int, int]:
     used = np.zeros(capacity.shape)
-    spanning = np.zeros(capacity.shape)  # the part of `used` that began before the latest start in the lane
+    spanning = np.zeros(capacity.shape)  # the part of `used` that began before the latest start in the host
     latest = np.full(len(capacity), -np.inf)
     released = 0
     for interval in starts:
@@ -53,8 +53,8 @@ def _sweep(
             released += 1
             if finish[over] > start[over]:
                 for resource in range(demand.shape[1]):
-                    used[lane[over], resource] -= demand[over, resource]
-        here, lasts = lane[interval], finish[interval] > start[interval]
+                    used[host[over], resource] -= demand[over, resource]
+        here, lasts = host[interval], finish[interval] > start[interval]
         for resource in range(demand.shape[1]):
             if start[interval] > latest[here]:
                 spanning[here, resource] = used[here, resource]

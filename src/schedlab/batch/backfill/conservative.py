@@ -5,74 +5,90 @@ from typing import NamedTuple
 import numpy as np
 
 from schedlab.base.compiled import step
-from schedlab.batch.integers import signed
-from schedlab.batch.queue.backfill_window import limit_hole, open_hole
-from schedlab.batch.queue.treap import NONE
-from schedlab.batch.queue.waiting import Queue, add, first_fit, head, remove
-from schedlab.batch.simulator import Simulation, commit, expected_endings, within
-from schedlab.platforms.timeline import Timeline, clear, earliest_fit, empty_timeline, reserve
+from schedlab.batch.expected import expected_endings
+from schedlab.batch.queue.backfill_window import empty_window, narrow_to_forecast, open_window
+from schedlab.batch.queue.waiting import Queue, first_fit, head, remove, restore
+from schedlab.batch.simulator import commit, within
+from schedlab.batch.state import NO_JOB, Simulation
+from schedlab.engine.integers import signed
+from schedlab.engine.records import record_type
+from schedlab.engine.timeline import Timeline, clear, earliest_fit, empty_timeline, reserve
 
 MOMENT = 2.0**-10  # seconds still expected of a job that has outrun its estimate, or that has none
-PASSED = np.dtype([("job", "i8"), ("lane", "i8"), ("start", "f8")])
+TAKEN = record_type(
+    ("job", "i8"),
+    ("start", "f8"),  # of its reservation, once it has one
+)
 
 
-class Plan(NamedTuple):
-    timeline: Timeline  # one lane, of the pool in hand; times count from now
-    hole: np.ndarray
-    passed: np.ndarray  # PASSED: the jobs that a pass has taken out of the queue, to put them back
+class Reservations(NamedTuple):
+    """What one pass over one pool works with."""
+
+    timeline: Timeline  # its only host is the pool; times count from now
+    window: np.ndarray  # the room that the timeline leaves for a job that starts now
+    taken: np.ndarray  # TAKEN: the jobs that the pass has taken out of the queue, in order
 
 
-def empty_plan(sim: Simulation, depth: int) -> Plan:
-    depth, resources = min(depth, len(sim.jobs)), sim.free.shape[1]
+def empty_reservations(sim: Simulation, depth: int) -> Reservations:
     steps = 2 * len(sim.jobs) + 2
-    timeline = empty_timeline(np.zeros((1, resources)), steps)
-    return Plan(timeline, np.empty((steps, resources + 1)), np.empty(depth, PASSED))
+    timeline = empty_timeline(np.zeros((1, sim.free.shape[1])), steps)
+    return Reservations(timeline, empty_window(sim, steps), np.empty(min(depth, len(sim.jobs)), TAKEN))
 
 
 @step
-def follow_plan(sim: Simulation, queue: Queue, plan: Plan, pool: int) -> None:
-    """Start the jobs whose reservation is now. Only as much is planned as it takes to tell which they are."""
-    _expect_endings(sim, plan.timeline, pool)
-    passed, taken, planned = plan.passed, signed(0), signed(0)
+def backfill_conservatively(sim: Simulation, queue: Queue, reservations: Reservations, pool: int) -> None:
+    """Start the jobs whose reservation is now, and reserve no more than it takes to tell which they are.
+
+    The candidate is the first job that fits beside the reservations so far. It starts if it still fits once
+    every job ahead of it has its reservation too.
+    """
+    timeline, window, jobs = reservations
+    _expect_endings(sim, timeline, pool)
+    taken, reserved = signed(0), signed(0)
     while True:
-        _outline_hole(sim, plan, pool)
-        hopeful = first_fit(queue, pool, plan.hole, False)
-        if hopeful == NONE:
+        open_window(window, sim.free[pool])
+        narrow_to_forecast(window, timeline.time[0], timeline.free[0], timeline.end[0])
+        candidate = first_fit(queue, pool, window, False)
+        if candidate == NO_JOB:
             break
-        job = NONE
-        while job != hopeful and taken < len(passed):
-            job = head(queue, pool)
-            passed[taken].job, passed[taken].lane = job, queue.forest.nodes[job].lane
+        job = NO_JOB
+        while job != candidate and taken < len(jobs):
+            jobs[taken].job = job = head(queue, pool)
             remove(queue, job)
             taken += 1
-        if job != hopeful:
+        if job != candidate:
             break
         has_room = True
-        while has_room and planned < taken:
-            start = _reserve(sim, queue, plan, planned)
-            planned += 1
-            if planned < taken and start < _seconds(sim, hopeful):
-                has_room = _earliest(sim, plan, hopeful, 0.0, 0.0) == 0
+        while has_room and reserved < taken:
+            start = _reserve(sim, timeline, jobs, reserved)
+            reserved += 1
+            if reserved < taken and start < _seconds(sim, candidate):
+                has_room = _earliest(sim, timeline, candidate, 0.0, 0.0) == 0
         if has_room:
-            commit(sim, hopeful)
-            planned = taken = taken - 1
+            commit(sim, candidate)
+            reserved = taken = taken - 1
     for entry in range(taken - 1, -1, -1):
-        add(queue, passed[entry].lane, passed[entry].job, queue.forest.nodes[passed[entry].job].key)
+        restore(queue, jobs[entry].job)
 
 
 @step
-def _reserve(sim: Simulation, queue: Queue, plan: Plan, entry: int) -> float:
-    record, before, needs = plan.passed[entry], plan.passed[entry - 1], queue.forest.needs
+def _reserve(sim: Simulation, timeline: Timeline, taken: np.ndarray, entry: int) -> float:
+    """Reserve the earliest start for one of the jobs taken, and return it."""
+    job, before = taken[entry].job, taken[entry - 1]
     # A job that needs all that the one before it does cannot start sooner.
-    after = before.start if entry and within(needs[before.job], needs[record.job]) else 0.0
-    record.start = _earliest(sim, plan, record.job, after, np.inf)
-    reserve(plan.timeline, 0, sim.demand[record.job], record.start, record.start + _seconds(sim, record.job))
-    return record.start
+    needs_more = (
+        entry > 0
+        and within(sim.demand[before.job], sim.demand[job])
+        and sim.jobs[before.job].estimate <= sim.jobs[job].estimate
+    )
+    taken[entry].start = start = _earliest(sim, timeline, job, before.start if needs_more else 0.0, np.inf)
+    reserve(timeline, 0, sim.demand[job], start, start + _seconds(sim, job))
+    return start
 
 
 @step
-def _earliest(sim: Simulation, plan: Plan, job: int, after: float, limit: float) -> float:
-    return earliest_fit(plan.timeline, 0, sim.demand[job], after, _seconds(sim, job), limit)
+def _earliest(sim: Simulation, timeline: Timeline, job: int, after: float, limit: float) -> float:
+    return earliest_fit(timeline, 0, sim.demand[job], after, _seconds(sim, job), limit)
 
 
 @step
@@ -82,12 +98,12 @@ def _seconds(sim: Simulation, job: int) -> float:
 
 @step
 def _expect_endings(sim: Simulation, timeline: Timeline, pool: int) -> None:
-    """What will be idle from now on if running jobs keep to their estimates."""
+    """Set the timeline to what will be idle from now on, if running jobs keep to their estimates."""
     clear(timeline, 0, sim.idle[pool])
     time, free, last = timeline.time[0], timeline.free[0], 0
     time[0] = 0.0
-    for place in expected_endings(sim):
-        ending = sim.expected[place]
+    for position in expected_endings(sim):
+        ending = sim.expected[position]
         if sim.jobs[ending.job].pool == pool:
             seconds, before = max(ending.time - sim.clock[0].now, MOMENT), last
             last += seconds > time[last]
@@ -95,15 +111,3 @@ def _expect_endings(sim: Simulation, timeline: Timeline, pool: int) -> None:
             for resource in range(len(free)):
                 free[resource, last] = free[resource, before] + sim.demand[ending.job, resource]
     timeline.end[0] = last + 1
-
-
-@step
-def _outline_hole(sim: Simulation, plan: Plan, pool: int) -> None:
-    """What a job could have from now on, by how long it lasts."""
-    hole, timeline, level = plan.hole, plan.timeline, 0
-    resources = sim.free.shape[1]
-    open_hole(hole, sim.free[pool])
-    for index in range(timeline.end[0]):
-        if not within(hole[level, :resources], timeline.free[0, :, index]):
-            limit_hole(hole, timeline.time[0, index] if index else -1.0, timeline.free[0, :, index])
-            level += 1

@@ -6,24 +6,27 @@ import numpy as np
 from pydantic import PositiveInt, model_validator
 
 from schedlab.base.compiled import step
-from schedlab.batch.backfill.conservative import Plan, empty_plan, follow_plan
-from schedlab.batch.integers import unsigned
-from schedlab.batch.queue.backfill_window import limit_hole, open_hole
-from schedlab.batch.queue.treap import NONE
+from schedlab.batch.backfill.conservative import Reservations, backfill_conservatively, empty_reservations
+from schedlab.batch.expected import expected_endings
+from schedlab.batch.queue.backfill_window import empty_window, narrow_window, open_window
 from schedlab.batch.queue.waiting import Queue, add, empty_queue, first_fit, head, remove
-from schedlab.batch.simulator import Simulation, commit, expected_endings, fits, newly_ready, within
+from schedlab.batch.simulator import commit, fits, newly_ready, within
+from schedlab.batch.state import NO_JOB, Simulation
+from schedlab.engine.integers import unsigned
 from schedlab.schedule.scheduler import Scheduler
 
 Backfill = Literal["none", "skip", "easy", "shortest_first", "conservative"]
 
 
 class Rule(NamedTuple):
-    passes: bool  # whether a job may pass a blocked one without a plan
+    """A `Backfill` as a kernel reads it."""
+
+    passes: bool  # whether a job may pass a blocked one; conservative backfilling is handled apart
     reserves: bool  # whether the first blocked job holds a reservation
-    shortest_first: bool
+    shortest_first: bool  # whether the jobs behind it are tried by estimate
     fillers: Queue  # the order in which jobs pass: the queue itself, or a second one by estimate
-    hole: np.ndarray
-    spare: np.ndarray  # [resource]
+    window: np.ndarray  # the room for such a job
+    spare: np.ndarray  # [resource]: what the first blocked job will leave when it starts
 
 
 class Backfilling(Scheduler):
@@ -44,33 +47,32 @@ class Backfilling(Scheduler):
         return self
 
     def rule(self, sim: Simulation, queue: Queue) -> Rule:
-        resources = sim.free.shape[1]
         return Rule(
             passes=self.backfill not in ("none", "conservative"),
             reserves=self.backfill in ("easy", "shortest_first"),
             shortest_first=self.backfill == "shortest_first",
             fillers=empty_queue(sim) if self.backfill == "shortest_first" else queue,
-            hole=np.empty((2, resources + 1)),
-            spare=np.empty(resources),
+            window=empty_window(sim, narrowings=1),
+            spare=np.empty(sim.free.shape[1]),
         )
 
-    def plan(self, sim: Simulation) -> Plan | None:
-        """Apart from the rule, since Numba compiles nothing for an argument that is None."""
-        return empty_plan(sim, self.depth) if self.backfill == "conservative" else None
+    def reservations(self, sim: Simulation) -> Reservations | None:
+        """Not a field of `Rule`: while this argument is None, Numba leaves their code uncompiled."""
+        return empty_reservations(sim, self.depth) if self.backfill == "conservative" else None
 
 
 @step
-def make_pass(sim: Simulation, queue: Queue, rule: Rule, plan: Plan | None) -> None:
+def make_pass(sim: Simulation, queue: Queue, rule: Rule, reservations: Reservations | None) -> None:
     """Start jobs in order while they fit, then fill in behind the first that does not."""
     if rule.shortest_first:
         for entry in newly_ready(sim):
             job = sim.ready[entry]
             add(rule.fillers, sim.jobs[job].pool, job, sim.jobs[job].estimate)
     for pool in range(len(sim.free)):
-        blocked = NONE
+        blocked = NO_JOB
         while True:
             job = _next_to_start(sim, queue, rule, pool, blocked)
-            if job == NONE:
+            if job == NO_JOB:
                 break
             if not fits(sim, job):
                 blocked = job
@@ -79,30 +81,30 @@ def make_pass(sim: Simulation, queue: Queue, rule: Rule, plan: Plan | None) -> N
             remove(queue, job)
             if rule.shortest_first:
                 remove(rule.fillers, job)
-        if plan is not None and blocked != NONE:
-            follow_plan(sim, queue, plan, pool)
+        if reservations is not None and blocked != NO_JOB:
+            backfill_conservatively(sim, queue, reservations, pool)
 
 
 @step
 def _next_to_start(sim: Simulation, queue: Queue, rule: Rule, pool: int, blocked: int) -> int:
-    if blocked == NONE:
+    if blocked == NO_JOB:
         return head(queue, pool)
     if not rule.passes:
-        return NONE
-    open_hole(rule.hole, sim.free[pool])
+        return NO_JOB
+    open_window(rule.window, sim.free[pool])
     if rule.reserves:
-        limit_hole(rule.hole, shadow(sim, blocked, rule.spare), rule.spare)
-    return first_fit(rule.fillers, pool, rule.hole, False)
+        narrow_window(rule.window, shadow_time(sim, blocked, rule.spare), rule.spare)
+    return first_fit(rule.fillers, pool, rule.window, False)
 
 
 @step
-def shadow(sim: Simulation, job: int, spare: np.ndarray) -> float:
+def shadow_time(sim: Simulation, job: int, spare: np.ndarray) -> float:
     """The seconds until, by the estimates, running jobs leave room for this one. Sets what is then spare."""
     pool, demand, time = sim.jobs[job].pool, sim.demand[job], sim.clock[0].now
     for resource in range(len(spare)):
         spare[resource] = sim.idle[pool, resource]
-    for place in expected_endings(sim):
-        ending = sim.expected[unsigned(place)]
+    for position in expected_endings(sim):
+        ending = sim.expected[unsigned(position)]
         if sim.jobs[ending.job].pool != pool:
             continue
         if ending.time > time and within(demand, spare):

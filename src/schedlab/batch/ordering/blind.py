@@ -5,11 +5,11 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.queue.ranking import join_tail
-from schedlab.batch.queue.treap import NONE
-from schedlab.batch.queue.waiting import Queue, add_ranked, empty_queue, head, remove
+from schedlab.batch.queue.ranking import add_ranked, join_tail
+from schedlab.batch.queue.waiting import Queue, empty_queue, head, remove
 from schedlab.batch.run import begin, run
-from schedlab.batch.simulator import Simulation, advance, attempt, has_slot, newly_submitted
+from schedlab.batch.simulator import advance, attempt, has_slot, newly_submitted
+from schedlab.batch.state import NO_JOB, Simulation
 from schedlab.platforms.pools import Pools
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.workload.table import Workload
@@ -35,9 +35,9 @@ def take_in(sim: Simulation, queue: Queue, keys: np.ndarray) -> None:
     for entry in newly_submitted(sim):
         job = sim.submitted[entry]
         add_ranked(queue, sim.jobs[job].pool, job, keys[job])
-    for entry in range(sim.clock[0].ended):
-        if sim.ended[entry] < 0:
-            join_tail(queue, sim.jobs[~sim.ended[entry]].pool, ~sim.ended[entry])
+    for entry in range(sim.clock[0].failed):
+        job = sim.failed[entry]
+        join_tail(queue, sim.jobs[job].pool, job)
 
 
 @kernel
@@ -45,7 +45,7 @@ def _dispatch(sim: Simulation, queue: Queue, keys: np.ndarray) -> None:
     while advance(sim):
         take_in(sim, queue, keys)
         for pool in range(len(sim.free)):
-            while has_slot(sim, pool) and head(queue, pool) != NONE:
+            while has_slot(sim, pool) and head(queue, pool) != NO_JOB:
                 job = head(queue, pool)
                 remove(queue, job)
                 attempt(sim, job)

@@ -10,13 +10,24 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_va
 
 from schedlab.base.compiled import kernel, step
 from schedlab.base.errors import InputError
-from schedlab.batch.backfill.conservative import Plan
+from schedlab.batch.backfill.conservative import Reservations
 from schedlab.batch.backfill.rules import Backfill, Backfilling, Rule, make_pass
 from schedlab.batch.ordering.fair_share import FairTree, charge, decay, enrol, fair_tree, rank
-from schedlab.batch.queue.treap import NONE
-from schedlab.batch.queue.waiting import Queue, add, empty_queue, remove
+from schedlab.batch.queue.waiting import (
+    NO_SUBQUEUE,
+    Queue,
+    add,
+    contains,
+    empty_queue,
+    first_occupied,
+    next_occupied,
+    remove,
+    set_offset,
+)
 from schedlab.batch.run import begin, run
-from schedlab.batch.simulator import Simulation, advance, newly_ready
+from schedlab.batch.simulator import advance, newly_ready
+from schedlab.batch.state import Simulation
+from schedlab.engine.records import filled, record_type
 from schedlab.platforms.pools import Pools
 from schedlab.workload.parsing.columns import labels_in
 from schedlab.workload.table import Workload
@@ -31,15 +42,23 @@ _WEIGHED = {
     "PriorityWeightQOS": ("QOSPriority",),
 }
 
+# What the jobs of a subqueue have in common.
+_GROUP = record_type(
+    ("pool", "i8"),
+    ("association", "i8"),
+    ("is_aged", "?"),  # whether they have waited for `max_age`
+)
+
 
 class _Terms(NamedTuple):
-    """Each association has two lanes in each pool: an even one, and an odd one for jobs of full age."""
+    """Each association has two subqueues in each pool, within which the order of jobs never changes."""
 
     fixed: np.ndarray  # [job]: the terms that do not change while it waits
-    lane: np.ndarray  # [job]: its even lane
-    association: np.ndarray  # [lane]
+    ageing: np.ndarray  # [job]: its subqueue while its age still raises its priority
+    aged: np.ndarray  # [job]: its subqueue from `max_age` on
+    groups: np.ndarray  # [subqueue] of _GROUP
     per_second: float  # what a job gains by waiting
-    max_age: float
+    max_age: float  # seconds
     fair_share_weight: float
 
 
@@ -111,18 +130,24 @@ class Multifactor(Backfilling):
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
         sim = begin(workload, platform, seed)
         association, tree = self._associations(workload)
-        group, groups = pd.factorize(association * len(sim.free) + sim.jobs["pool"])
-        queue = empty_queue(sim, (groups % len(sim.free)).repeat(2))
+        pair, pairs = pd.factorize(association * len(sim.free) + sim.jobs["pool"])
+        owner, pool = np.divmod(pairs, len(sim.free))
+        ageing, aged = (
+            filled(_GROUP, len(pairs), pool=pool, association=owner, is_aged=flag) for flag in (False, True)
+        )
+        groups = np.concatenate([ageing, aged], dtype=_GROUP)
+        queue = empty_queue(sim, groups["pool"])
         max_age = slurm_seconds(self.PriorityMaxAge)
         terms = _Terms(
             fixed=self.fixed_terms(workload, platform),
-            lane=2 * group,
-            association=(groups // len(sim.free)).repeat(2),
+            ageing=pair,
+            aged=len(pairs) + pair,
+            groups=groups,
             per_second=self.PriorityWeightAge / max_age if max_age else 0.0,
             max_age=max_age,
             fair_share_weight=float(self.PriorityWeightFairshare),
         )
-        return run(workload, sim, _serve, queue, self.rule(sim, queue), self.plan(sim), terms, tree)
+        return run(workload, sim, _serve, queue, self.rule(sim, queue), self.reservations(sim), terms, tree)
 
     def fixed_terms(self, workload: Workload, pools: Pools) -> np.ndarray:
         """The weighted factors of job size, partition and QOS."""
@@ -183,43 +208,50 @@ def _normalised(workload: Workload, column: str, priorities: dict[str, int], def
 
 @kernel
 def _serve(
-    sim: Simulation, queue: Queue, rule: Rule, plan: Plan | None, terms: _Terms, tree: FairTree
+    sim: Simulation,
+    queue: Queue,
+    rule: Rule,
+    reservations: Reservations | None,
+    terms: _Terms,
+    tree: FairTree,
 ) -> None:
     clock, aged = sim.clock[0], 0
     while advance(sim):
         is_due = decay(tree, clock.now)
-        for entry in range(clock.ended):
-            _charge(sim, terms, tree, sim.ended[entry], -1.0)
+        for entry in range(clock.finished):
+            _charge(sim, terms, tree, sim.finished[entry], -1.0)
         for entry in newly_ready(sim):  # age counts from when a job is eligible
             job = sim.ready[entry]
-            is_due |= enrol(tree, terms.association[terms.lane[job]])
-            add(queue, terms.lane[job], job, terms.per_second * clock.now - terms.fixed[job])
+            is_due |= enrol(tree, terms.groups[terms.ageing[job]].association)
+            add(queue, terms.ageing[job], job, terms.per_second * clock.now - terms.fixed[job])
         if is_due:
             rank(tree)
         while aged < clock.ready and clock.now - sim.jobs[sim.ready[aged]].ready >= terms.max_age:
             job = sim.ready[aged]
             aged += 1
-            if queue.forest.nodes[job].lane != NONE:
+            if contains(queue, terms.ageing[job], job):
                 remove(queue, job)
-                add(queue, terms.lane[job] + 1, job, -terms.fixed[job])
-        _offset_lanes(queue, terms, tree, clock.now)
+                add(queue, terms.aged[job], job, -terms.fixed[job])
+        for pool in range(len(sim.free)):
+            _set_offsets(queue, terms, tree, pool, clock.now)
         started = clock.started
-        make_pass(sim, queue, rule, plan)
+        make_pass(sim, queue, rule, reservations)
         for entry in range(started, clock.started):
             _charge(sim, terms, tree, sim.started[entry], 1.0)
 
 
 @step
 def _charge(sim: Simulation, terms: _Terms, tree: FairTree, job: int, sign: float) -> None:
-    charge(tree, terms.association[terms.lane[job]], sign * sim.demand[job, 0], sim.clock[0].now)
+    charge(tree, terms.groups[terms.ageing[job]].association, sign * sim.demand[job, 0], sim.clock[0].now)
 
 
 @step
-def _offset_lanes(queue: Queue, terms: _Terms, tree: FairTree, now: float) -> None:
+def _set_offsets(queue: Queue, terms: _Terms, tree: FairTree, pool: int, now: float) -> None:
     """Make each key and offset add up to `per_second * now` less the job's priority."""
-    for lane in queue.first_lane:
-        while lane != NONE:
-            full_age = terms.per_second * (now - terms.max_age) if lane % 2 else 0.0
-            fair_share = terms.fair_share_weight * tree.associations[terms.association[lane]].factor
-            queue.lanes[lane].offset = full_age - fair_share
-            lane = queue.lanes[lane].next
+    subqueue = first_occupied(queue, pool)
+    while subqueue != NO_SUBQUEUE:
+        group = terms.groups[subqueue]
+        full_age = terms.per_second * (now - terms.max_age) if group.is_aged else 0.0
+        fair_share = terms.fair_share_weight * tree.associations[group.association].factor
+        set_offset(queue, subqueue, full_age - fair_share)
+        subqueue = next_occupied(queue, subqueue)

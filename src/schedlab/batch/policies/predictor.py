@@ -8,10 +8,11 @@ from pydantic import Field, PositiveInt
 
 from schedlab.base.compiled import kernel, step
 from schedlab.batch.ordering.blind import Blind, take_in
-from schedlab.batch.queue.treap import NONE, job_at, length
+from schedlab.batch.queue.ranking import job_at, length
 from schedlab.batch.queue.waiting import Queue, empty_queue, remove
 from schedlab.batch.run import begin, run
-from schedlab.batch.simulator import Simulation, advance, attempt, has_slot
+from schedlab.batch.simulator import advance, attempt, has_slot
+from schedlab.batch.state import NO_JOB, Simulation
 from schedlab.platforms.pools import Pools
 from schedlab.workload import hpc_jobs
 from schedlab.workload.table import RESOURCES, Workload
@@ -25,12 +26,12 @@ HISTORY_SEEDS = 1 << 32  # added to a seed, so that no run is judged on the hist
 class _Model(NamedTuple):
     weights: np.ndarray  # [feature]
     cutoff: float  # the log-odds of failure up to which a job is tried
-    lookahead: int
+    lookahead: int  # jobs from the head of the queue
     capacity: np.ndarray  # [pool, resource]
-    feature_of: np.ndarray  # [resource]
+    feature_of: np.ndarray  # [resource]: the feature that holds its share
     has_parents: np.ndarray  # [job]
-    finished: np.ndarray  # one count of jobs
-    retry_after: np.ndarray  # [job]: that count, before which it may pass no other
+    finished: np.ndarray  # one number: how many jobs have finished
+    retry_after: np.ndarray  # [job]: it passes no other job until so many have finished
     features: np.ndarray  # [feature], of the job in hand
     examples: np.ndarray  # [attempt, feature]: the first attempts, each followed by whether it failed
 
@@ -92,20 +93,19 @@ def _dispatch(sim: Simulation, queue: Queue, keys: np.ndarray, model: _Model) ->
     clock = sim.clock[0]
     while advance(sim):
         take_in(sim, queue, keys)
-        for entry in range(clock.ended):
-            model.finished[0] += sim.ended[entry] >= 0
+        model.finished[0] += clock.finished
         for pool in range(len(sim.free)):
             while has_slot(sim, pool):
                 job = _choose(sim, queue, model, pool)
-                if job == NONE:
+                if job == NO_JOB:
                     break
-                number, failed = clock.started + clock.failed, clock.failed
+                number, failures = clock.started + clock.failures, clock.failures
                 remove(queue, job)
                 attempt(sim, job)
                 if number < len(model.examples):
                     for feature in range(FEATURES):
                         model.examples[number, feature] = model.features[feature]
-                    model.examples[number, FEATURES] = clock.failed - failed
+                    model.examples[number, FEATURES] = clock.failures - failures
                 elif model.has_parents[job]:
                     model.retry_after[job] = model.finished[0] + 1
 
@@ -113,12 +113,12 @@ def _dispatch(sim: Simulation, queue: Queue, keys: np.ndarray, model: _Model) ->
 @step
 def _choose(sim: Simulation, queue: Queue, model: _Model, pool: int) -> int:
     """The first job that looks safe. If none does and nothing runs, the head has to be tried."""
-    for place in range(min(model.lookahead, length(queue.forest, pool))):
-        job = job_at(queue.forest, pool, place)
+    for rank in range(min(model.lookahead, length(queue, pool))):
+        job = job_at(queue, pool, rank)
         if _log_odds(sim, model, job) <= model.cutoff and model.finished[0] >= model.retry_after[job]:
             return job
     is_idle = sim.idle[pool, -1] == model.capacity[pool, -1]
-    return job_at(queue.forest, pool, 0) if is_idle else NONE
+    return job_at(queue, pool, 0) if is_idle else NO_JOB
 
 
 @step

@@ -8,20 +8,48 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 
 from schedlab.base.compiled import kernel, step
 from schedlab.batch.ordering.priority_metric import ByPriorityMetric
-from schedlab.batch.queue.backfill_window import admits, open_hole
-from schedlab.batch.queue.ranking import join_tail, move_up
-from schedlab.batch.queue.treap import NONE, job_at, refresh
-from schedlab.batch.queue.waiting import Queue, add, add_ranked, empty_queue, first_fit_in_lane, remove
+from schedlab.batch.queue.backfill_window import empty_window, open_window
+from schedlab.batch.queue.ranking import add_ranked, job_at, join_tail, move_up
+from schedlab.batch.queue.waiting import (
+    Queue,
+    add,
+    contains,
+    empty_queue,
+    first_fit_in_subqueue,
+    head_of_subqueue,
+    hold,
+    release,
+    remove,
+)
 from schedlab.batch.run import begin, run
-from schedlab.batch.simulator import Simulation, advance, attempt, has_slot, newly_ready, newly_submitted
+from schedlab.batch.simulator import advance, attempt, has_slot, newly_ready, newly_submitted, within
+from schedlab.batch.state import NO_JOB, Simulation
+from schedlab.engine.integers import signed
+from schedlab.engine.records import filled, record_type
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
 
-PROMOTION = np.dtype([("time", "f8"), ("parent", "i8"), ("places", "i8")])
-COUNTS = np.dtype([(name, "i8") for name in ("cycles", "promotions", "past_patience", "entered_waiting")])
+PROMOTION = record_type(
+    ("time", "f8"),  # when it is due
+    ("parent", "i8"),  # the job that moves up
+    ("places", "i8"),  # by how many
+)
+COUNTS = record_type(
+    ("cycles", "i8"),  # of scheduling: one for each instant
+    ("promotions", "i8"),  # that have come due
+    ("past_patience", "i8"),  # the jobs of `by_age` that were submitted longer ago than the patience
+    ("entered_waiting", "i8"),  # the jobs that have entered a waiting queue
+)
+POOL = record_type(
+    ("main", "u4"),  # the subqueue that is its main queue
+    ("waiting", "u4"),  # and its waiting queue
+    ("reserved", "i8"),  # the job for which it holds resources back, or NO_JOB
+)
 
 
 class _Rules(NamedTuple):
+    """The settings of the same names in `Prioris`."""
+
     anti_starvation: bool
     push_downs: int
     waiting_first_every: int
@@ -30,16 +58,17 @@ class _Rules(NamedTuple):
 
 
 class _State(NamedTuple):
-    """The main queue of pool p is lane 2p, and its waiting queue lane 2p + 1."""
-
     counts: np.ndarray  # one COUNTS
-    keys: np.ndarray  # [job]
-    cores: np.ndarray  # [job]: in the queue a job needs infinitely many until it is ready
-    push_downs: np.ndarray  # [job]
+    pools: np.ndarray  # POOL
+    keys: np.ndarray  # [job]: minus its metric
+    demand: (
+        np.ndarray
+    )  # [job, resource]: what is checked before it starts; without the resource check, a slot
+    push_downs: np.ndarray  # [job]: how often it has been passed over
     by_age: np.ndarray  # jobs by submission, then by key
     promotions: np.ndarray  # PROMOTION, by time
-    reserved: np.ndarray  # [pool]: a job, or NONE
-    room: np.ndarray  # a hole of one step
+    room: np.ndarray  # [resource]: what is free, less what the reserved job needs
+    window: np.ndarray  # that room, for a search of the queue
 
 
 class Prioris(ByPriorityMetric):
@@ -60,22 +89,21 @@ class Prioris(ByPriorityMetric):
 
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
         sim = begin(workload, platform.at_most(self.jobs_at_once), seed)
-        queue = empty_queue(sim, np.arange(len(sim.free)).repeat(2))
-        needs = queue.forest.needs
-        if not self.resource_check:
-            needs[:, :-1] = sim.slot
+        pool = np.arange(len(sim.free))
+        demand = sim.demand if self.resource_check else np.tile(sim.slot, (len(workload), 1))
+        queue = empty_queue(sim, np.append(pool, pool), demand=demand)
         keys = -self.priority_metric(workload, platform)
         state = _State(
             counts=np.zeros(1, COUNTS),
+            pools=filled(POOL, len(pool), main=pool, waiting=len(pool) + pool, reserved=NO_JOB),
             keys=keys,
-            cores=needs[:, 0].copy(),
+            demand=demand,
             push_downs=np.zeros(len(workload), np.int64),
             by_age=np.lexsort([keys, workload.submit]),
             promotions=self._promotions(workload),
-            reserved=np.full(len(sim.free), NONE),
-            room=np.full((1, needs.shape[1]), np.inf),
+            room=np.empty(sim.free.shape[1]),
+            window=empty_window(sim),
         )
-        needs[:, 0] = np.inf
         rules = _Rules(
             anti_starvation=self.anti_starvation,
             push_downs=self.push_downs,
@@ -104,28 +132,27 @@ def _serve(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> None:
         state.counts[0].cycles += 1
         waiting_first = state.counts[0].cycles % rules.waiting_first_every == 0
         for pool in range(len(sim.free)):
-            if waiting_first and rules.reservation and state.reserved[pool] == NONE:
-                state.room[0, :-1] = np.finfo(np.float64).max  # which admits any job that is ready
-                state.reserved[pool] = first_fit_in_lane(queue, 2 * pool + 1, state.room, 1.0)
+            queues = state.pools[pool]
+            if waiting_first and rules.reservation and queues.reserved == NO_JOB:
+                queues.reserved = head_of_subqueue(queue, queues.waiting)
             _cycle(sim, queue, state, rules, pool, waiting_first)
 
 
 @step
 def _take_in(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> None:
+    """A job is queued when it is submitted, but held until its parents have finished."""
     for entry in newly_ready(sim):
-        job = sim.ready[entry]
-        queue.forest.needs[job, 0] = state.cores[job]
-        if queue.forest.nodes[job].lane != NONE and queue.forest.nodes[job].size:
-            refresh(queue.forest, job)
+        release(queue, sim.ready[entry])
     for entry in newly_submitted(sim):
         job = sim.submitted[entry]
-        add_ranked(queue, 2 * sim.jobs[job].pool, job, state.keys[job])
-    for entry in range(sim.clock[0].ended):
-        if sim.ended[entry] < 0:  # only without the resource check
-            failed = ~sim.ended[entry]
-            join_tail(queue, 2 * sim.jobs[failed].pool, failed)
-            if sim.clock[0].now - sim.jobs[failed].submit > rules.patience:
-                _enter_waiting_queue(queue, state, failed)
+        if sim.jobs[job].awaited:
+            hold(queue, job)
+        add_ranked(queue, state.pools[sim.jobs[job].pool].main, job, state.keys[job])
+    for entry in range(sim.clock[0].failed):  # only without the resource check
+        job = sim.failed[entry]
+        join_tail(queue, state.pools[sim.jobs[job].pool].main, job)
+        if sim.clock[0].now - sim.jobs[job].submit > rules.patience:
+            _enter_waiting_queue(sim, queue, state, signed(job))
 
 
 @step
@@ -135,7 +162,7 @@ def _promote_parents(sim: Simulation, queue: Queue, state: _State) -> None:
     while counts.promotions < len(promotions) and promotions[counts.promotions].time <= sim.clock[0].now:
         promotion = promotions[counts.promotions]
         counts.promotions += 1
-        if _is_in_main_queue(queue, promotion.parent):
+        if _is_in_main_queue(sim, queue, state, promotion.parent):
             move_up(queue, promotion.parent, promotion.places)
 
 
@@ -147,8 +174,8 @@ def _lose_patience(sim: Simulation, queue: Queue, state: _State, rules: _Rules) 
         if sim.clock[0].now - sim.jobs[job].submit <= rules.patience:
             break
         counts.past_patience += 1
-        if _is_in_main_queue(queue, job):
-            _enter_waiting_queue(queue, state, job)
+        if _is_in_main_queue(sim, queue, state, job):
+            _enter_waiting_queue(sim, queue, state, job)
 
 
 @step
@@ -156,37 +183,37 @@ def _cycle(
     sim: Simulation, queue: Queue, state: _State, rules: _Rules, pool: int, waiting_first: bool
 ) -> None:
     """Start the reserved job if it fits, then what fits beside it from one queue and from the other."""
-    open_hole(state.room, sim.free[pool])
-    if state.reserved[pool] != NONE and admits(state.room, queue.forest.needs[state.reserved[pool]], 1.0):
-        _start(sim, queue, state.reserved[pool])
-        state.reserved[pool] = NONE
+    queues = state.pools[pool]
+    if queues.reserved != NO_JOB and within(state.demand[queues.reserved], sim.free[pool]):
+        _start(sim, queue, queues.reserved)
+        queues.reserved = NO_JOB
     for waiting in (waiting_first, not waiting_first):
-        passed = 0
+        subqueue, passed = queues.waiting if waiting else queues.main, signed(0)
         while has_slot(sim, pool):
-            _measure_room(sim, queue, state, pool)
+            _measure_room(sim, state, pool)
             if waiting or not rules.anti_starvation:
-                job = first_fit_in_lane(queue, 2 * pool + waiting, state.room, 1.0)
+                open_window(state.window, state.room)
+                job = first_fit_in_subqueue(queue, subqueue, state.window, 1.0)
             else:
-                job = job_at(queue.forest, 2 * pool, passed)
-            if job == NONE:
+                job = job_at(queue, subqueue, passed)
+            if job == NO_JOB:
                 break
-            if admits(state.room, queue.forest.needs[job], 1.0):  # the live resource check
+            if not sim.jobs[job].awaited and within(state.demand[job], state.room):  # the live resource check
                 _start(sim, queue, job)
                 continue
             state.push_downs[job] += 1
             if state.push_downs[job] > rules.push_downs:
-                _enter_waiting_queue(queue, state, job)
+                _enter_waiting_queue(sim, queue, state, job)
             else:
                 passed += 1
 
 
 @step
-def _measure_room(sim: Simulation, queue: Queue, state: _State, pool: int) -> None:
-    """What is free, less what the reserved job needs."""
-    reserved = state.reserved[pool]
-    for resource in range(sim.free.shape[1]):
-        held = 0.0 if reserved == NONE else queue.forest.needs[reserved, resource]
-        state.room[0, resource] = max(0.0, sim.free[pool, resource] - held)
+def _measure_room(sim: Simulation, state: _State, pool: int) -> None:
+    reserved = state.pools[pool].reserved
+    for resource in range(len(state.room)):
+        kept_back = 0.0 if reserved == NO_JOB else state.demand[reserved, resource]
+        state.room[resource] = max(0.0, sim.free[pool, resource] - kept_back)
 
 
 @step
@@ -196,14 +223,13 @@ def _start(sim: Simulation, queue: Queue, job: int) -> None:
 
 
 @step
-def _enter_waiting_queue(queue: Queue, state: _State, job: int) -> None:
+def _enter_waiting_queue(sim: Simulation, queue: Queue, state: _State, job: int) -> None:
     """It is first in, first out, so that no later job comes between one and its reservation."""
-    lane = queue.forest.nodes[job].lane + 1
     remove(queue, job)
     state.counts[0].entered_waiting += 1
-    add(queue, lane, job, float(state.counts[0].entered_waiting))
+    add(queue, state.pools[sim.jobs[job].pool].waiting, job, float(state.counts[0].entered_waiting))
 
 
 @step
-def _is_in_main_queue(queue: Queue, job: int) -> bool:
-    return queue.forest.nodes[job].lane % 2 == 0  # NONE is odd
+def _is_in_main_queue(sim: Simulation, queue: Queue, state: _State, job: int) -> bool:
+    return contains(queue, state.pools[sim.jobs[job].pool].main, job)

@@ -7,14 +7,24 @@ import pandas as pd
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from schedlab.base.compiled import kernel, step
-from schedlab.batch.backfill.rules import shadow
+from schedlab.batch.backfill.rules import shadow_time
 from schedlab.batch.metrics import SHORTEST_RUNTIME
 from schedlab.batch.ordering.priority_metric import ByPriorityMetric
-from schedlab.batch.queue.backfill_window import limit_hole, open_hole
-from schedlab.batch.queue.treap import NONE
-from schedlab.batch.queue.waiting import Queue, add, empty_queue, first_fit, head, remove
+from schedlab.batch.queue.backfill_window import close_window, empty_window, narrow_window, open_window
+from schedlab.batch.queue.waiting import (
+    Queue,
+    add,
+    empty_queue,
+    first_fit,
+    head,
+    remove,
+    set_offset,
+    set_stretch,
+)
 from schedlab.batch.run import begin, run
-from schedlab.batch.simulator import Simulation, advance, commit, fits, newly_ready, wake_at
+from schedlab.batch.simulator import advance, commit, fits, newly_ready, wake_at
+from schedlab.batch.state import NO_JOB, Simulation
+from schedlab.engine.records import filled, record_type
 from schedlab.platforms.pools import Pools
 from schedlab.workload.table import Workload
 
@@ -22,20 +32,24 @@ NEWCOMER_RUNTIME = 300.0  # seconds assumed of a user who has no finished job
 LEAST_AGEING_TIME = 60.0  # seconds; stands in for the longest wait while that is shorter
 
 # Moving averages over a user's finished jobs.
-HISTORY = np.dtype([("jobs", "f8"), ("brevity", "f8"), ("log_accuracy", "f8")])
-POOL = np.dtype(
-    [
-        ("cores", "f8"),
-        ("longest_wait", "f8"),
-        ("age", "f8"),  # a clock that runs in units of the longest wait
-        ("aged_at", "f8"),
-        ("yielding", "i8"),  # the overdue job that last could have started
-        ("yields_until", "f8"),
-    ]
+HISTORY = record_type(
+    ("jobs", "f8"),  # how many there are
+    ("brevity", "f8"),  # NEWCOMER_RUNTIME / runtime
+    ("log_accuracy", "f8"),  # log(runtime / estimate)
+)
+POOL = record_type(
+    ("cores", "f8"),  # in all
+    ("longest_wait", "f8"),  # so far
+    ("age", "f8"),  # a clock that runs in units of the longest wait
+    ("aged_at", "f8"),  # when that clock was last moved on
+    ("yielding", "i8"),  # the overdue job that last could have started
+    ("yields_until", "f8"),  # when brief jobs may pass it no longer
 )
 
 
 class _Rules(NamedTuple):
+    """The settings of the same names in `PriorisPlus`."""
+
     history_exponent: float
     forgetting: float
     correction: float
@@ -47,13 +61,13 @@ class _Rules(NamedTuple):
 
 
 class _State(NamedTuple):
-    keys: np.ndarray  # [job]
-    lane: np.ndarray  # [job]: one for each user in each pool
-    histories: np.ndarray  # [lane] of HISTORY
+    keys: np.ndarray  # [job]: minus the logarithm of its metric
+    subqueue: np.ndarray  # [job]: one for each user in each pool
+    histories: np.ndarray  # [subqueue] of HISTORY
     pools: np.ndarray  # POOL
     by_age: Queue  # the same jobs, by submission and then by key
-    hole: np.ndarray
-    spare: np.ndarray  # [resource]
+    window: np.ndarray  # the room for the next job to start
+    spare: np.ndarray  # [resource]: the room to which the window is narrowed
 
 
 class PriorisPlus(ByPriorityMetric):
@@ -67,25 +81,22 @@ class PriorisPlus(ByPriorityMetric):
     correction: float = Field(0.55, ge=0, le=1)  # how far estimates follow the user's runtime / estimate
     ageing: NonNegativeFloat = 6.0  # waiting as long as the longest wait multiplies the metric by e to this
     patience: float = Field(0.4, ge=0, le=1)  # after this the oldest job is overdue, and is served as by EASY
-    grace: float = Field(
-        0.006, ge=0, le=1
-    )  # for this long, jobs this brief may pass an overdue one that fits
+    # For this long, jobs this brief may pass an overdue one that fits.
+    grace: float = Field(0.006, ge=0, le=1)
     headroom: float = Field(0.03, ge=0, lt=1)  # the share of cores kept for short jobs while none is overdue
-    short: NonNegativeFloat = 0.025
+    short: NonNegativeFloat = 0.025  # the longest estimate that may use those cores
 
     def schedule(self, workload: Workload, platform: Pools, seed: int) -> pd.DataFrame:
         sim = begin(workload, platform, seed)
-        lane, groups = pd.factorize(workload.codes("user")[0] * len(sim.free) + sim.jobs["pool"])
+        subqueue, groups = pd.factorize(workload.codes("user")[0] * len(sim.free) + sim.jobs["pool"])
         keys = -np.log(np.maximum(self.priority_metric(workload, platform), np.finfo(np.float64).tiny))
-        histories, pools = np.zeros(len(groups), HISTORY), np.zeros(len(sim.free), POOL)
-        histories["brevity"], pools["cores"], pools["yielding"] = 1, sim.idle[:, 0], NONE
         state = _State(
             keys=keys,
-            lane=lane,
-            histories=histories,
-            pools=pools,
+            subqueue=subqueue,
+            histories=filled(HISTORY, len(groups), brevity=1),
+            pools=filled(POOL, len(sim.free), cores=sim.idle[:, 0], yielding=NO_JOB),
             by_age=empty_queue(sim, turns=np.lexsort([keys, workload.submit])),
-            hole=np.empty((3, sim.free.shape[1] + 1)),
+            window=empty_window(sim, narrowings=2),
             spare=np.empty(sim.free.shape[1]),
         )
         rules = _Rules(*(float(getattr(self, name)) for name in _Rules._fields))
@@ -95,14 +106,14 @@ class PriorisPlus(ByPriorityMetric):
 @kernel
 def _serve(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> None:
     while advance(sim):
-        for entry in range(sim.clock[0].ended):
-            _learn(sim, queue, state, rules, sim.ended[entry])
+        for entry in range(sim.clock[0].finished):
+            _learn(sim, queue, state, rules, sim.finished[entry])
         for entry in newly_ready(sim):
             _take_in(sim, queue, state, rules, sim.ready[entry])
         for pool in range(len(sim.free)):
-            while queue.first_lane[pool] != NONE:
+            while True:
                 job = _choose(sim, queue, state, rules, pool)
-                if job == NONE:
+                if job == NO_JOB:
                     break
                 commit(sim, job)
                 remove(queue, job)
@@ -112,15 +123,15 @@ def _serve(sim: Simulation, queue: Queue, state: _State, rules: _Rules) -> None:
 @step
 def _learn(sim: Simulation, queue: Queue, state: _State, rules: _Rules, job: int) -> None:
     """A job has finished, which reranks all that its user has queued."""
-    history, lane = state.histories[state.lane[job]], queue.lanes[state.lane[job]]
+    history = state.histories[state.subqueue[job]]
     runtime = max(sim.clock[0].now - sim.jobs[job].start, SHORTEST_RUNTIME)
     accuracy = runtime / max(sim.jobs[job].estimate, SHORTEST_RUNTIME)
     history.jobs += 1
     weight = max(rules.forgetting, 1 / (history.jobs + 1))
     history.brevity += weight * (NEWCOMER_RUNTIME / runtime - history.brevity)
     history.log_accuracy += weight * (np.log(accuracy) - history.log_accuracy)
-    lane.offset = -rules.history_exponent * np.log(history.brevity)
-    lane.stretch = np.exp(rules.correction * history.log_accuracy)
+    set_offset(queue, state.subqueue[job], -rules.history_exponent * np.log(history.brevity))
+    set_stretch(queue, state.subqueue[job], np.exp(rules.correction * history.log_accuracy))
 
 
 @step
@@ -129,14 +140,16 @@ def _take_in(sim: Simulation, queue: Queue, state: _State, rules: _Rules, job: i
     now, pool = sim.clock[0].now, state.pools[sim.jobs[job].pool]
     pool.age += (now - pool.aged_at) / max(pool.longest_wait, LEAST_AGEING_TIME)
     pool.aged_at = now
-    add(queue, state.lane[job], job, state.keys[job] + rules.ageing * pool.age)
+    add(queue, state.subqueue[job], job, state.keys[job] + rules.ageing * pool.age)
     add(state.by_age, sim.jobs[job].pool, job, sim.jobs[job].submit)
 
 
 @step
 def _choose(sim: Simulation, queue: Queue, state: _State, rules: _Rules, pool: int) -> int:
-    """The job to start next, or NONE. An overdue job holds the one reservation, or else the best does."""
+    """The job to start next, or NO_JOB. An overdue job holds the one reservation, or else the best does."""
     now, record, oldest = sim.clock[0].now, state.pools[pool], head(state.by_age, pool)
+    if oldest == NO_JOB:
+        return NO_JOB
     waited = now - sim.jobs[oldest].submit
     record.longest_wait = max(record.longest_wait, waited)
     patience, grace = rules.patience * record.longest_wait, rules.grace * record.longest_wait
@@ -144,9 +157,9 @@ def _choose(sim: Simulation, queue: Queue, state: _State, rules: _Rules, pool: i
     reserved = oldest if overdue else head(queue, pool)
     could_start = fits(sim, reserved)
 
-    open_hole(state.hole, sim.free[pool])
+    open_window(state.window, sim.free[pool])
     if not could_start:
-        limit_hole(state.hole, shadow(sim, reserved, state.spare), state.spare)
+        narrow_window(state.window, shadow_time(sim, reserved, state.spare), state.spare)
     if not overdue:
         wake_at(sim, sim.jobs[oldest].submit + patience)
         _keep_headroom(sim, state, rules, pool, 1 - waited / patience)
@@ -155,11 +168,10 @@ def _choose(sim: Simulation, queue: Queue, state: _State, rules: _Rules, pool: i
             record.yielding, record.yields_until = oldest, now + grace
         if now >= record.yields_until:
             return oldest
-        state.spare[:] = -1
-        limit_hole(state.hole, grace, state.spare)
+        close_window(state.window, grace)
     # Behind an overdue job's reservation only the users' own estimates count.
-    job = first_fit(queue, pool, state.hole, could_start or not overdue)
-    return oldest if job == NONE and overdue and could_start else job
+    job = first_fit(queue, pool, state.window, could_start or not overdue)
+    return oldest if job == NO_JOB and overdue and could_start else job
 
 
 @step
@@ -169,4 +181,4 @@ def _keep_headroom(sim: Simulation, state: _State, rules: _Rules, pool: int, pat
     kept = min(np.floor(rules.headroom * record.cores) * patience_left, record.cores - sim.idle[pool, 0])
     state.spare[:] = np.inf
     state.spare[0] = max(0.0, sim.free[pool, 0] - kept)
-    limit_hole(state.hole, rules.short * record.longest_wait, state.spare)
+    narrow_window(state.window, rules.short * record.longest_wait, state.spare)

@@ -1,1 +1,1 @@
-"""The queue of waiting jobs, and the search for one that fits."""
+"""The queue of waiting jobs. Other code may import `waiting`, `ranking` and `backfill_window` only."""

@@ -1,34 +1,36 @@
-"""Lays out the groups of a simulation, and the empty trees in which `parking` keeps their tasks."""
+"""Lays out the groups of a simulation, and the empty trees in which their blocked tasks will wait."""
 
 import numpy as np
 import pandas as pd
 
 from schedlab.base.compiled import kernel
-from schedlab.base.heap import ENTRY
-from schedlab.edge.state import BRANCH, GROUP, NOWHERE, filled
+from schedlab.edge.state import BRANCH, GROUP, NO_ENTRY
+from schedlab.engine.heap import ENTRY
+from schedlab.engine.records import filled
+from schedlab.engine.z_order import SPREAD
 
 
 def grouped(tasks: np.ndarray, group: np.ndarray, permits: np.ndarray) -> dict[str, np.ndarray]:
-    """Put each task in its group, which `permits[group, node]`; return the state's fields that follow."""
+    """Put each task in its group, and return the groups' fields of `State`. `permits` is [group, node]."""
     kind, example = _kinds(tasks, group, len(permits))
     owner = group[example]
     order = np.argsort(owner * 2**32 + _z_order(tasks["cpu"][example], tasks["memory"][example]))
     leaves = np.bincount(owner, minlength=len(permits))
-    nodes, tree = permits.sum(axis=1), _offsets(2 * leaves + 2)
+    nodes, first_branch = permits.sum(axis=1), _offsets(2 * leaves + 2)
     leaf = np.empty_like(order)
-    leaf[order] = (tree + leaves - _offsets(leaves))[owner[order]] + np.arange(len(order))
+    leaf[order] = (first_branch + leaves - _offsets(leaves))[owner[order]] + np.arange(len(order))
     _join(tasks, group, kind, leaf)
 
-    branches = filled(BRANCH, (2 * leaves + 2).sum(), cpu=np.inf, memory=np.inf, first=NOWHERE)
-    branches["offset"][leaf] = _offsets(np.bincount(kind) + 1)  # a heap needs a spare place
+    branches = filled(BRANCH, (2 * leaves + 2).sum(), cpu=np.inf, memory=np.inf, first=NO_ENTRY)
+    branches["heap_start"][leaf] = _offsets(np.bincount(kind) + 1)  # a heap needs a spare place
     spans = {"first_node": _offsets(nodes), "end_node": nodes.cumsum()}
     return {
-        "groups": filled(GROUP, len(permits), tree=tree, leaves=leaves, **spans),
+        "groups": filled(GROUP, len(permits), first_branch=first_branch, leaves=leaves, **spans),
         "permitted": np.ascontiguousarray(np.nonzero(permits)[1]),
         "admits": np.ascontiguousarray(permits.T),
         "branches": branches,
-        "parked": np.empty(len(tasks) + len(leaf), ENTRY),
-        "awake": np.empty(len(permits), np.int64),
+        "blocked": np.empty(len(tasks) + len(leaf), ENTRY),
+        "to_search": np.empty(len(permits), np.int64),
     }
 
 
@@ -47,12 +49,11 @@ def _kinds(tasks: np.ndarray, group: np.ndarray, groups: int) -> tuple[np.ndarra
 
 def _z_order(cpu: np.ndarray, memory: np.ndarray) -> np.ndarray:
     """A key under which neighbours are alike in both demands: the bits of their quantiles, interleaved."""
-    key = np.zeros(len(cpu), np.uint32)
+    key = np.zeros(len(cpu), np.int64)
     for shift, demand in enumerate((cpu, memory)):
         _, codes, counts = np.unique(demand, return_inverse=True, return_counts=True)
-        quantile = (_offsets(counts) * 2**16 // len(demand)).astype(np.uint32)[codes]
-        for bit in range(16):
-            key |= (quantile & (1 << bit)) << (bit + shift)
+        quantile = (_offsets(counts) * 2**16 // len(demand))[codes]
+        key |= (SPREAD[2, quantile >> 8] << 16 | SPREAD[2, quantile & 255]) << shift
     return key
 
 

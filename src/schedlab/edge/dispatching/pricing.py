@@ -15,6 +15,7 @@ from schedlab.base.compiled import kernel, step
 from schedlab.edge.model import expected_duration, expected_start, has_room, is_blocked, permitted_range
 from schedlab.edge.simulator import WAIT, run
 from schedlab.edge.state import State
+from schedlab.engine.records import record_type
 
 # Each task's terms. All but `order` are given as logarithms.
 TERMS = (
@@ -36,21 +37,26 @@ MOST_WAITING = 32  # tasks that have room and wait; each is offered at every ins
 ROUNDING = 1e-3  # core-seconds that a running sum may be off by
 
 _TERMS, _SHARED = np.dtype([(name, "f4") for name in TERMS]), np.dtype([(name, "f8") for name in SHARED])
-_SEEN = np.dtype([("power", "f8"), ("fastest", "f8"), ("widest", "f8"), ("blocked_work", "f8")])
+_PLATFORM = record_type(
+    ("power", "f8"),  # cores times speed, over the nodes that are not unlimited
+    ("fastest", "f8"),  # the highest speed of a node
+    ("widest", "f8"),  # the most cores among the tasks so far
+    ("blocked_work", "f8"),  # of the tasks that have found no room and still wait
+)
 
 
 class _Market(NamedTuple):
-    terms: np.ndarray  # by task
-    shared: np.ndarray
-    platform: np.ndarray  # one _SEEN
+    terms: np.ndarray  # _TERMS by task: the values, no longer their logarithms
+    shared: np.ndarray  # one _SHARED, likewise
+    platform: np.ndarray  # one _PLATFORM
     widest: np.ndarray  # by node: the most cores among the tasks so far that may run there
-    ready_at: np.ndarray  # by task
+    ready_at: np.ndarray  # by task: when it became ready
 
 
 def dispatch_by_price(state: State, terms: np.ndarray, shared: np.ndarray) -> None:
     """Run a simulation to its end, with `terms[task, term]` and `shared[term]`."""
     cores, speed = state.nodes["cpu"], state.nodes["speed"]
-    platform = np.array([((cores * speed)[cores < np.inf].sum() + 1e-9, speed.max(), 1e-9, 0.0)], _SEEN)
+    platform = np.array([((cores * speed)[cores < np.inf].sum() + 1e-9, speed.max(), 1e-9, 0.0)], _PLATFORM)
     factors = np.exp(np.minimum(terms, 30), dtype=np.float32, order="C")
     factors[:, 0] = terms[:, 0]
     market = _Market(

@@ -15,9 +15,9 @@ from schedlab.edge.planning.calendar import book, earliest_start, empty_calendar
 from schedlab.edge.planning.planner import carry_out
 from schedlab.edge.planning.ranks import mean_delays
 from schedlab.edge.state import State
+from schedlab.engine.timeline import Timeline, with_room
 from schedlab.engine.views import Task
 from schedlab.platforms.continuum import Continuum
-from schedlab.platforms.timeline import Timeline, with_room
 from schedlab.workload.table import Workload
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from schedlab.base.compiled import step
 from schedlab.edge.model import expected_duration, inputs_at
 from schedlab.edge.state import State
-from schedlab.platforms.timeline import (
+from schedlab.engine.timeline import (
     Timeline,
     clear,
     earliest_fit,

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.compiled import kernel, step
-from schedlab.base.heap import pop, push
 from schedlab.edge.blocked.groups import grouped
 from schedlab.edge.model import expected_duration, has_room, permitted_range
 from schedlab.edge.planning.calendar import book, earliest_start, empty_calendar, turn_to
 from schedlab.edge.setup import new_state
 from schedlab.edge.simulator import WAIT, finished_schedule, run
-from schedlab.edge.state import State
+from schedlab.edge.state import NO_NODE, State
+from schedlab.engine.heap import ENTRY, pop, push
+from schedlab.engine.timeline import Timeline, with_room
 from schedlab.platforms.continuum import Continuum
-from schedlab.platforms.timeline import Timeline, with_room
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.workload.table import Workload
 
@@ -51,9 +51,8 @@ def carry_out(workload: Workload, state: State) -> pd.DataFrame:
     """Start each booked task on its node once its planned time, its inputs and the room all allow."""
     tasks = state.tasks
     instant = (tasks["start"] == tasks["finish"]) & (tasks["runtime"] == 0) & (state.clock["cold_start"] == 0)
-    tasks["cpu"][instant] = tasks["memory"][instant] = (
-        0  # else a task booked from that instant on could shut them out
-    )
+    # Tasks of no length take no room, or else a task booked from the same instant on could shut them out.
+    tasks["cpu"][instant] = tasks["memory"][instant] = 0
     state.clock["planned"] = True
     state = state._replace(
         **grouped(tasks, tasks["node"].astype(np.int64), np.eye(len(state.nodes), dtype=bool))
@@ -65,38 +64,44 @@ def carry_out(workload: Workload, state: State) -> pd.DataFrame:
 @kernel
 def _plan(state: State, calendar: Timeline, preference: Preference, entries: np.ndarray) -> None:
     planned_parents = np.zeros(len(state.tasks), np.int32)
+    heap = np.empty(len(state.tasks) + 1, ENTRY)  # by rank, the tasks whose parents are all planned
     entry = 0
     while entry < len(entries):
         workflow, ready = state.tasks[entries[entry]].workflow, 0
         while entry < len(entries) and state.tasks[entries[entry]].workflow == workflow:
-            push(state.fresh, ready, -preference.rank[entries[entry]], 0.0, entries[entry])
+            push(heap, ready, -preference.rank[entries[entry]], 0.0, entries[entry])
             entry, ready = entry + 1, ready + 1
         calendar = with_room(calendar, state.workflows[workflow].unplaced)
         turn_to(state, calendar, state.workflows[workflow].arrival, preference.alone)
-        _plan_workflow(state, calendar, preference, ready, planned_parents)
+        _plan_workflow(state, calendar, preference, heap, ready, planned_parents)
 
 
 @step
 def _plan_workflow(
-    state: State, calendar: Timeline, preference: Preference, ready: int, planned_parents: np.ndarray
+    state: State,
+    calendar: Timeline,
+    preference: Preference,
+    heap: np.ndarray,
+    ready: int,
+    planned_parents: np.ndarray,
 ) -> None:
-    """Book the `ready` tasks in the heap `state.fresh`, and all that follow them."""
+    """Book the `ready` tasks in the heap, and all that follow them."""
     while ready:
-        task = state.fresh[0].task
-        pop(state.fresh, ready)
+        task = heap[0].task
+        pop(heap, ready)
         ready -= 1
         _book_best(state, calendar, preference, task)
         for position in range(state.tasks[task].first_child, state.tasks[task].end_child):
             child = state.edges[state.outgoing[position]].child
             planned_parents[child] += 1
             if planned_parents[child] == state.tasks[child].unfinished_parents:
-                push(state.fresh, ready, -preference.rank[child], 0.0, child)
+                push(heap, ready, -preference.rank[child], 0.0, child)
                 ready += 1
 
 
 @step
 def _book_best(state: State, calendar: Timeline, preference: Preference, task: int) -> None:
-    best, best_start, best_score = -1, 0.0, np.inf
+    best, best_start, best_score = NO_NODE, 0.0, np.inf
     for choice, position in enumerate(permitted_range(state, task)):
         node = state.permitted[position]
         rest = expected_duration(state, task, node) if preference.counts_duration else 0.0

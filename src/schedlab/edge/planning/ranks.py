@@ -3,6 +3,7 @@
 import numpy as np
 
 from schedlab.base.compiled import kernel
+from schedlab.edge.delays import delay, latency
 from schedlab.edge.model import expected_duration, permitted_range
 from schedlab.edge.state import State
 
@@ -11,11 +12,12 @@ def mean_delays(state: State) -> np.ndarray:
     """Each edge's delay, averaged over the pairs of distinct nodes that its two tasks may take."""
     permits, cloud, clock = state.admits.T.astype(float), state.nodes["cloud"], state.clock[0]
     distinct = 1 - np.eye(len(cloud))
-    latency = np.where(cloud[:, None] == cloud, clock["site_delay"], clock["cloud_delay"]) * distinct
+    to_edge, to_cloud = ([latency(clock, source, target) for source in cloud] for target in (False, True))
+    latencies = np.where(cloud, np.c_[to_cloud], np.c_[to_edge]) * distinct  # [from node, to node]
     pairs = permits @ distinct @ permits.T
-    mean_latency = permits @ latency @ permits.T / np.maximum(pairs, 1)
+    mean_latency = permits @ latencies @ permits.T / np.maximum(pairs, 1)
     ends = state.tasks["group"][state.edges["parent"]], state.tasks["group"][state.edges["child"]]
-    return mean_latency[ends] + state.edges["transfer"] * (pairs[ends] > 0)
+    return delay(mean_latency[ends], state.edges["transfer"] * (pairs[ends] > 0), 1.0)
 
 
 def upward_ranks(state: State) -> np.ndarray:
@@ -24,7 +26,7 @@ def upward_ranks(state: State) -> np.ndarray:
 
 
 @kernel
-def _upward_ranks(state: State, delay: np.ndarray) -> np.ndarray:
+def _upward_ranks(state: State, delays: np.ndarray) -> np.ndarray:
     rank = np.zeros(len(state.tasks))
     for task in state.topological[::-1]:
         total = 0.0
@@ -33,5 +35,5 @@ def _upward_ranks(state: State, delay: np.ndarray) -> np.ndarray:
         rank[task] += total / len(permitted_range(state, task))
         for edge in range(state.tasks[task].first_parent, state.tasks[task].end_parent):
             parent = state.edges[edge].parent
-            rank[parent] = max(rank[parent], delay[edge] + rank[task])
+            rank[parent] = max(rank[parent], delays[edge] + rank[task])
     return rank

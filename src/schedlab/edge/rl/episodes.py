@@ -13,7 +13,7 @@ from schedlab.edge.simulator import DONE, ORDER, WAIT, advance, commit
 from schedlab.edge.state import State
 from schedlab.platforms.continuum import Continuum
 
-OVER = -1  # in `cluster`
+OVER = -1  # in `Buffers.cluster`, once an episode has no decision left
 
 
 class Buffers(NamedTuple):
@@ -23,11 +23,11 @@ class Buffers(NamedTuple):
     action: np.ndarray  # that was just taken; one past the last action stands for a blocked step
     reward: np.ndarray  # that it earned
     cluster: np.ndarray  # whose master decides next
-    observation: np.ndarray
-    mask: np.ndarray
+    observation: np.ndarray  # [episode, feature]: what that master sees
+    mask: np.ndarray  # [episode, action]: which actions it may take
     previous_action: np.ndarray  # of that master
-    last_action: np.ndarray  # [episode, cluster]
-    last_time: np.ndarray  # [episode, cluster]
+    last_action: np.ndarray  # [episode, cluster]: each master's latest action
+    last_time: np.ndarray  # [episode, cluster]: and when it took it
 
 
 class Episodes:

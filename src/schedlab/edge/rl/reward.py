@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from schedlab.base.compiled import step
-from schedlab.edge.state import State
+from schedlab.edge.state import NO_NODE, State
 
 
 class Reward(NamedTuple):
@@ -17,7 +17,7 @@ class Reward(NamedTuple):
 def reward_for(state: State, row: int, reward: Reward) -> float:
     """For the decision on a task that has just been committed."""
     task = state.tasks[row]
-    if task.node < 0:
+    if task.node == NO_NODE:
         return -reward.penalty
     earned = (
         1 - (task.finish - task.placed) / reward.kappa + (0.0 if state.nodes[task.node].cloud else reward.phi)

@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from schedlab.platforms.timeline import earliest_fit, empty_timeline, forget_before, reserve, with_room
+from schedlab.engine.timeline import earliest_fit, empty_timeline, forget_before, reserve, with_room
 
 
 @numba.njit

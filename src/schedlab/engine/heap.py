@@ -3,8 +3,10 @@
 import numpy as np
 
 from schedlab.base.compiled import step
+from schedlab.engine.integers import unsigned
+from schedlab.engine.records import record_type
 
-ENTRY = np.dtype([("key", "f8"), ("tie", "f8"), ("task", "i8")])
+ENTRY = record_type(("key", "f8"), ("tie", "f8"), ("task", "i8"))
 
 
 @step
@@ -29,8 +31,8 @@ def pop(heap: np.ndarray, size: int) -> None:
     position, last = 0, size - 1
     while 2 * position + 1 < last:
         child = 2 * position + 1
-        child += child + 1 < last and before(heap[np.uint64(child + 1)], heap[np.uint64(child)])
-        heap[np.uint64(position)] = heap[np.uint64(child)]
+        child += child + 1 < last and before(heap[unsigned(child + 1)], heap[unsigned(child)])
+        heap[unsigned(position)] = heap[unsigned(child)]
         position = child
     if position < last:
         _rise(heap, position, heap[last])
@@ -38,7 +40,7 @@ def pop(heap: np.ndarray, size: int) -> None:
 
 @step
 def _rise(heap: np.ndarray, position: int, entry: np.void) -> None:
-    while position > 0 and before(entry, heap[np.uint64((position - 1) >> 1)]):
-        heap[np.uint64(position)] = heap[np.uint64((position - 1) >> 1)]
+    while position > 0 and before(entry, heap[unsigned((position - 1) >> 1)]):
+        heap[unsigned(position)] = heap[unsigned((position - 1) >> 1)]
         position = (position - 1) >> 1
-    heap[np.uint64(position)] = entry
+    heap[unsigned(position)] = entry
