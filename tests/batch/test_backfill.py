@@ -67,10 +67,10 @@ def test_a_conservative_pass_stops_at_its_depth(depth):
 @pytest.mark.parametrize(
     "policy", ["easy", "easy_sjbf", "saf", "conservative", "multifactor", "prioris", "prioris_plus"]
 )
-def test_a_queue_that_overflows_into_its_tree_decides_the_same(policy, monkeypatch):
+def test_a_queue_that_overflows_into_its_treap_decides_the_same(policy, monkeypatch):
     table = busy_log(3, 1000, gap=10)
     roomy = starts(table, TWO_POOLS, policy)
-    monkeypatch.setattr("schedlab.batch.queue.waiting.LONGEST_RING", 2)
+    monkeypatch.setattr("schedlab.batch.queue.ring.LONGEST_RING", 2)
     assert starts(table, TWO_POOLS, policy) == roomy
 
 

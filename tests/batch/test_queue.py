@@ -44,7 +44,10 @@ def drain(queue, window, subqueue, keys, held):
     found = np.full((2, len(keys)), NO_JOB)
     for turn in range(2):
         count = 0
-        while (job := first_fit(queue, 0, window, False)) != NO_JOB:
+        while True:
+            job = first_fit(queue, 0, window, False)
+            if job == NO_JOB:
+                break
             remove(queue, job)
             found[turn, count] = job
             count += 1

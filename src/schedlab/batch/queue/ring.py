@@ -10,12 +10,12 @@ from schedlab.batch.queue.layout import precedes
 from schedlab.batch.state import NO_JOB
 from schedlab.engine.integers import signed, unsigned
 
-_LONGEST = 512  # a power of two, like the length of every ring
+LONGEST_RING = 512  # a power of two, like the length of every ring
 _POSITIONS = 1 << 16  # about as many as all rings have together
 
 
 def empty_rings(count: int) -> np.ndarray:
-    return np.empty((count, min(_LONGEST, 1 << (_POSITIONS // count).bit_length())), np.uint32)
+    return np.empty((count, min(LONGEST_RING, 1 << (_POSITIONS // count).bit_length())), np.uint32)
 
 
 @step
