@@ -47,7 +47,7 @@ def run_with_hooks(
     arrays = (np.zeros(1), np.zeros(len(nodes), np.int64), np.zeros(len(nodes), _CHANGING))
     views: list[Any] = [array.data for array in arrays]  # quicker than NumPy for single numbers
     answer, offered, changing = views
-    read, size = Struct(f"{len(_CHANGING)}d").unpack_from, _CHANGING.itemsize
+    read, size = Struct("4d").unpack_from, _CHANGING.itemsize
     make = tuple.__new__  # twice as fast as calling the class
     raised: list[BaseException] = []
 
