@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -43,3 +44,23 @@ def trained(tmp_path_factory):
         distill(tiny.network(name), tiny.MODEL, steps, name, TrainingRun(*problem, 0, folder / name))
     train_dos_plus(tiny.DOS_PLUS, TrainingRun(*problem, 0, folder / "dos_plus"))
     return folder
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """A browser that can reach nothing but loopback."""
+    from selenium import webdriver
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not (program and (driver := shutil.which("chromedriver"))):
+        pytest.skip("needs chromium and chromedriver on PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    flags += "--disable-component-update --disable-sync --window-size=1600,1000"
+    for flag in flags.split() + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
+        options.add_argument(flag)
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser

@@ -1,10 +1,6 @@
 """The pages in a real browser, offline, at a phone's width and a desktop's."""
 
-import os
-import shutil
-
 import pytest
-from selenium import webdriver
 
 from schedlab.report.comparison import comparison_page, write_comparison
 from schedlab.report.study import write_study_report
@@ -12,8 +8,6 @@ from schedlab.study.compare import Scenarios, run_comparison
 
 pytestmark = pytest.mark.slow
 
-FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-FLAGS += "--disable-component-update --disable-sync"
 # For each chart: the labels that are too small, off the screen or on top of another.
 BAD_LABELS = """
 const meet = (a, b) =>
@@ -31,18 +25,9 @@ return [...document.querySelectorAll('.panels svg[role=img]')].flatMap(chart => 
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not (chromium and (driver := shutil.which("chromedriver"))):
-        pytest.skip("needs chromium and chromedriver on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for flag in FLAGS.split() + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        browser.set_network_conditions(offline=True, latency=0, throughput=0)
-        yield browser
+def browser(chromium):
+    chromium.set_network_conditions(offline=True, latency=0, throughput=0)
+    return chromium
 
 
 @pytest.fixture(scope="module", params=["study", "large", "awkward"])

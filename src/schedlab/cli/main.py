@@ -121,7 +121,7 @@ def ui(
         int | None, typer.Option(metavar="N", help="By default 5000, or else any that is free.")
     ] = None,
 ) -> None:
-    """Serve MLflow's pages for this folder's runs, on loopback."""
+    """Serve MLflow's pages for this folder's runs, on loopback and behind a token."""
     from schedlab.pipeline.tracking.ui import serve
 
     serve(port)

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from platform import python_version
 from typing import Any
 
 import pandas as pd
+from mlflow.models import Model
 
 from schedlab.runtime.model_folder import NETWORK, read_card
 
 
-def write_mlmodel(folder: Path) -> None:
-    from mlflow.models import Model
-
-    model = Model().add_flavor("python_function", loader_module=__name__)
+def write_mlmodel(folder: Path, run_id: str, model_id: str) -> None:
+    model = Model(run_id=run_id, model_id=model_id)
+    model.add_flavor("python_function", loader_module=__name__, python_version=python_version())
     if (folder / NETWORK).exists():
         model.add_flavor("onnx", data=NETWORK)
     model.save(str(folder / "MLmodel"))

@@ -25,7 +25,8 @@ from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.jobs.why import why
 from schedlab.pipeline.settings.study import Study
 from schedlab.pipeline.store import lock_folder
-from schedlab.pipeline.tracking.store import DATABASE, PENDING, own_uri
+from schedlab.pipeline.tracking.store import DATABASE, PENDING, own_uri, separate_artifacts
+from schedlab.pipeline.tracking.tables import browsing_hint
 
 # This interpreter, as the environment need not be on PATH; -P keeps the user's files from hiding modules.
 _PYTHON = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
@@ -114,6 +115,7 @@ class Run:
     def begin(self) -> None:
         with one_message():
             self._lock = lock_folder()
+            separate_artifacts()
             self.folder.begin(self.study.as_given, list(self.graph.jobs))
             _file_runs()
 
@@ -126,7 +128,7 @@ class Run:
             self.folder.fill()
             _file_runs()
         if not failures and (report := self.folder.path / "report.html").exists():
-            print(f"The report is {report}. Browse the runs with `schedlab ui`.", file=sys.stderr)
+            print(f"The report is {report}. {browsing_hint(report.with_name('runs.csv'))}", file=sys.stderr)
 
     def worth_showing(self, entry: logging.LogRecord) -> bool:
         """A job that has said itself why it failed needs no page of commands. `end` reports it."""

@@ -8,6 +8,7 @@ import pandas as pd
 from schedlab.pipeline.jobs.job import Job, Metrics
 from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.stages.files import write_csv
+from schedlab.pipeline.tracking.contents import page_of
 from schedlab.pipeline.tracking.runs import file_runs
 from schedlab.pipeline.tracking.store import ui_address
 
@@ -19,14 +20,13 @@ def run(job: Job) -> Metrics:
     records = {path: record for _, path in listed if (record := Record.load(Path(path)))}
     for record in records.values():  # another study may have run it
         record.job = replace(record.job, experiment=job.experiment)
-    links = file_runs(records.values())
+    runs = dict(zip(records, file_runs(records.values()), strict=True))
     rows = [
         {"stage": record.job.stage, "policy": record.job.policy, "seed": record.job.seed}
-        | {"name": f"{record.job.name.replace('/', ' ')} {point}".strip(), "run_id": link.run_id}
-        | {"url": f"{ui_address()}/{link.fragment}", "point": point}
+        | {"name": f"{record.job.name.replace('/', ' ')} {point}".strip(), "run_id": runs[path].info.run_id}
+        | {"url": f"{ui_address()}/{page_of(runs[path])}", "point": point}
         for point, path in listed
         for record in [records[path]]
-        for link in [links[record.id]]
     ]
     write_csv(pd.DataFrame(rows).astype({"seed": "Int64"}), job.output("runs"))
     return {"runs": len(records)}

@@ -1,55 +1,66 @@
-"""What an MLflow run holds: settings, checksums, versions, metrics, curves, artifacts and its sources."""
+"""What an MLflow run holds: settings, checksums, versions, metrics, models, artifacts and its sources."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import pandas as pd
 from mlflow import MlflowClient
-from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run, RunTag
+from mlflow.entities import (
+    Dataset,
+    DatasetInput,
+    LoggedModelInput,
+    LoggedModelOutput,
+    Metric,
+    Param,
+    Run,
+    RunTag,
+)
 
+from schedlab.base.errors import InputError
 from schedlab.base.files import checksum
 from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.mlflow_model import write_mlmodel
-from schedlab.pipeline.tracking.store import TRAINING_VIEW, own_uri
-from schedlab.runtime.model_folder import CURVE
+from schedlab.pipeline.tracking.store import TRAINING_VIEW
+from schedlab.runtime.model_folder import CARD, CURVE, read_card
 
 # Inputs and outputs that may be large. A run names them by path and checksum, and holds no copy.
 BULK = ("trace", "workload", "jobs", "trajectories", "schedule")
 LONGEST_VALUE = 6000  # characters that MLflow takes; `record.json` has them all
 
 
-class Link(NamedTuple):
-    name: str
-    run_id: str
-    fragment: str  # of its page's address
-
-    @classmethod
-    def to(cls, run: Run) -> Self:
-        info = run.info
-        page = f"#/experiments/{info.experiment_id}/runs/{info.run_id}{TRAINING_VIEW}"
-        return cls(info.run_name, info.run_id, page)
+def page_of(run: Run) -> str:
+    """The fragment of its address."""
+    return f"#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}{TRAINING_VIEW}"
 
 
-def fill_run(client: MlflowClient, run: Run, record: Record, sources: list[Link]) -> None:
-    """`sources` are the runs that wrote this one's inputs."""
-    job, run_id = record.job, run.info.run_id
-    # A job that was run again since has replaced these.
-    outputs = {
-        name: Path(path)
-        for name, path in job.outputs.items()
-        if name not in BULK and path in record.wrote and checksum(path) == record.wrote[path]
-    }
-    params = dict(_flatten(job.settings | {"policy": job.policy, "seed": job.seed}))
+def milliseconds(seconds: float) -> int:
+    return round(1000 * seconds)
+
+
+def fill_run(client: MlflowClient, run: Run, record: Record, sources: dict[str, Run]) -> None:
+    """`sources` are the runs that wrote this one's inputs, by path."""
+    job, run_id, params = record.job, run.info.run_id, _params(record, sources)
+    with TemporaryDirectory() as scratch:
+        folder = _gather(Path(scratch), record)
+        made = [_log_model(client, run, card.parent, params) for card in sorted(folder.rglob(CARD))]
+        client.log_artifacts(run_id, scratch)  # a model too, for `runs:/ID/model`
+        curve = pd.read_csv(path).to_dict("records") if (path := folder / "model" / CURVE).exists() else []
+    trained = [sources[path].outputs for path in job.inputs.get("model", []) if path in sources]
+    used = [model.model_id for outputs in filter(None, trained) for model in outputs.model_outputs]
+    measured = made or used  # the results are a model's too, unless they are of several
+    of_model = {"model_id": measured[0] if len(measured) == 1 else None}
+    time = milliseconds(record.started)
     client.log_batch(
         run_id,
-        list(_metrics(record, outputs.get("model"))),
+        [Metric(_key(key), value, time, 0, **of_model) for key, value in record.metrics.items()]
+        + [Metric(_key(point["metric"]), point["value"], time, int(point["step"])) for point in curve],
         [Param(key, value) for key, value in params.items()],
         [RunTag(key, value) for key, value in _tags(record, sources).items()],
     )
@@ -58,15 +69,22 @@ def fill_run(client: MlflowClient, run: Run, record: Record, sources: list[Link]
         for name in BULK
         for path in job.inputs.get(name, [])
     ]
-    if datasets:
-        client.log_inputs(run_id, datasets)
-    if own_uri():
-        with TemporaryDirectory() as scratch:
-            _gather(Path(scratch), record, outputs)
-            client.log_artifacts(run_id, scratch)
-    else:
-        shutil.rmtree(run.info.artifact_uri, ignore_errors=True)
-        _gather(Path(run.info.artifact_uri), record, outputs)
+    if datasets or used:
+        client.log_inputs(run_id, datasets, [LoggedModelInput(model) for model in used])
+    if made:
+        client.log_outputs(run_id, [LoggedModelOutput(model, step=0) for model in made])
+
+
+def _params(record: Record, sources: dict[str, Run]) -> dict[str, str]:
+    """A policy's job also holds the settings of all that its inputs were made from."""
+    job, params = record.job, dict[str, str]()
+    for source in sorted(sources.values(), key=lambda run: run.info.start_time) if job.policy else ():
+        params |= source.data.params
+    for path in job.inputs.get("model", []):
+        if path not in sources and checksum(path) == record.read[path]:  # a user's own model
+            with suppress(InputError):  # the job has failed, and says why
+                params |= _flatten(read_card(Path(path)).settings)
+    return params | dict(_flatten(job.settings | {"policy": job.policy, "seed": job.seed}))
 
 
 def _flatten(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -77,24 +95,16 @@ def _flatten(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, st
             yield _key(prefix + key), (value if isinstance(value, str) else json.dumps(value))[:LONGEST_VALUE]
 
 
-def _metrics(record: Record, model: Path | None) -> Iterator[Metric]:
-    time = round(1000 * record.started)
-    yield from (Metric(_key(key), value, time, 0) for key, value in record.metrics.items())
-    if model:
-        for step, key, value in pd.read_csv(model / CURVE)[["step", "metric", "value"]].to_numpy():
-            yield Metric(_key(key), float(value), time, int(step))
-
-
-def _tags(record: Record, sources: list[Link]) -> dict[str, str]:
+def _tags(record: Record, sources: dict[str, Run]) -> dict[str, str]:
     job = record.job
     files = {f"input.{name}": record.read[paths[0]] for name, paths in job.inputs.items() if len(paths) == 1}
     files |= {f"output.{name}": record.wrote.get(path) for name, path in job.outputs.items()}
     lines = [f"Failed: {record.error}"] if record.error else []
-    if sources:
-        shown = ", ".join(f"[{source.name}]({source.fragment})" for source in sources[:40])
-        lines.append(f"Made from {shown}{' and more' * (len(sources) > 40)}.")
+    if links := list(dict.fromkeys(f"[{run.info.run_name}]({page_of(run)})" for run in sources.values())):
+        lines.append(f"Made from {', '.join(links[:40])}{' and more' * (len(links) > 40)}.")
     tags = {
         "stage": job.stage,
+        "wrote": "\n".join(record.wrote),
         "code_fingerprint": job.code,
         "mlflow.source.name": job.module,
         "mlflow.source.git.commit": record.versions.get("commit"),
@@ -105,26 +115,29 @@ def _tags(record: Record, sources: list[Link]) -> dict[str, str]:
     return {key: value for key, value in tags.items() if value}
 
 
-def _gather(folder: Path, record: Record, outputs: dict[str, Path]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+def _gather(folder: Path, record: Record) -> Path:
+    """Copy the job's record, its log, and those of its outputs that are still as it wrote them."""
     (folder / "record.json").write_text(json.dumps(asdict(record), indent=1))
     if (log := Path(record.job.log)).is_file():
-        shutil.copy(log, folder / "job.log")
-    for name, path in outputs.items():
-        if path.is_dir():
-            shutil.copytree(path, folder / name, copy_function=_link, ignore=shutil.ignore_patterns(".*"))
+        shutil.copyfile(log, folder / "job.log")
+    for name, path in record.job.outputs.items():
+        if name in BULK or path not in record.wrote or checksum(path) != record.wrote[path]:
+            continue
+        if Path(path).is_dir():
+            shutil.copytree(path, folder / name, ignore=shutil.ignore_patterns(".*"))
         else:
-            _link(path, folder / path.name)
-    if "model" in outputs:
-        write_mlmodel(folder / "model")
+            shutil.copyfile(path, folder / Path(path).name)
+    return folder
 
 
-def _link(source: str | Path, target: str | Path) -> None:
-    """A second name for the same bytes. It outlives the first, as outputs are replaced and never edited."""
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copy(source, target)
+def _log_model(client: MlflowClient, run: Run, folder: Path, params: dict[str, str]) -> str:
+    """Returns its id. A fine-tuning has a folder for each change."""
+    change = [folder.name] * (folder.name != "model")
+    name = re.sub(r"[^\w= -]", "_", " ".join([params["policy"], f"seed={params['seed']}", *change]))
+    model = client.create_logged_model(run.info.experiment_id, name, run.info.run_id, params=params)
+    write_mlmodel(folder, run.info.run_id, model.model_id)
+    client.log_model_artifacts(model.model_id, str(folder))
+    return client.finalize_logged_model(model.model_id, "READY").model_id
 
 
 def _key(text: str) -> str:

@@ -2,50 +2,77 @@
 
 import logging
 import os
-import sqlite3
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from mlflow import MlflowClient
-from mlflow.entities import Run
+from mlflow.entities import Experiment, Run
 
 from schedlab.base.errors import InputError
 from schedlab.base.files import atomic_write
 from schedlab.pipeline.jobs.record import Record, job_lock
-from schedlab.pipeline.tracking.contents import Link, fill_run
-from schedlab.pipeline.tracking.store import DATABASE, LOCAL_URI, MLRUNS, PENDING, own_uri, public_uri
+from schedlab.pipeline.tracking import store
+from schedlab.pipeline.tracking.contents import fill_run, milliseconds
+from schedlab.pipeline.tracking.tables import save_tables
 
-RECORD_TAG, GROUP_TAG = "record", "group"
+
+def file_runs(current: Iterable[Record] = ()) -> list[Run]:
+    """File the pending records, and those of `current` that the store lacks. Returns `current`'s runs."""
+    current = list(current)
+    with _opened(store.own_uri()) as client:
+        archives, runs = dict[str, _Archive](), {}
+        for record in sorted([*current, *_ended()], key=lambda record: record.started):
+            if (name := record.job.experiment) not in archives:
+                archives[name] = _Archive(client, _experiment(client, name))
+            runs[name, record.id] = archives[name].file(record)
+            record.pending_path.unlink(missing_ok=True)
+        for archive in archives.values():
+            archive.save_tables()
+    return [runs[record.job.experiment, record.id] for record in current]
 
 
-def file_runs(current: Iterable[Record] = ()) -> dict[str, Link]:
-    """File the pending records, and those of `current` that the store lacks. Returns runs by record id."""
+def local_tables() -> dict[str, str]:
+    """The page that compares the policies, for each experiment in this folder's store."""
+    with _opened(None) as client:
+        archives = {found.name: _Archive(client, found) for found in client.search_experiments()}
+        return {name: archive.save_tables() for name, archive in archives.items() if archive.runs}
+
+
+@contextmanager
+def _opened(uri: str | None) -> Iterator[MlflowClient]:
+    """The store at `uri`, or else this folder's."""
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")  # not minutes of silence
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-    with FileLock(MLRUNS / ".lock"):
-        records = {record.id: record for record in [*current, *_ended()]}
+    if not uri:
+        store.require_plugins()
+    with FileLock(store.MLRUNS / ".lock"):
         try:
-            client, shelves, links = _client(), dict[str, _Shelf](), {}
-            for record in sorted(records.values(), key=lambda record: record.started):
-                if (name := record.job.experiment) not in shelves:
-                    shelves[name] = _Shelf(client, name)
-                links[record.id] = shelves[name].file(record)
-                record.pending_path.unlink(missing_ok=True)
+            store.separate_artifacts()
+            yield MlflowClient(uri or _local_uri())
         except Exception as error:  # MLflow lets those of its database and its storage through
-            cause = str(error).replace(own_uri() or LOCAL_URI, public_uri()).partition("\n")[0]
+            shown = store.public_uri() if uri else store.LOCAL_URI
+            cause = str(error).replace(uri or shown, shown).partition("\n")[0]
             raise InputError(
-                f"MLflow at {public_uri()} did not take the runs: {cause}\n"
+                f"MLflow at {shown} did not take the runs: {cause}\n"
                 "Their results are kept. Run the same command again when it is in order."
             ) from None
-    return links
+
+
+def _local_uri() -> str:
+    if not store.DATABASE.exists():
+        with atomic_write(store.DATABASE) as draft:  # a store whose creation is cut short can never be opened
+            MlflowClient(f"sqlite:///{os.path.relpath(draft)}").search_experiments()
+    with suppress(OSError):
+        Path(store.DATABASE.name).symlink_to(store.DATABASE)  # where MLflow looks by default
+    return store.LOCAL_URI
 
 
 def _ended() -> Iterable[Record]:
     """The pending records of jobs that are over. One that died before it could say so was killed."""
-    for path in PENDING.glob("*.json"):
+    for path in store.PENDING.glob("*.json"):
         record = Record.load(path)
         if record and record.ended:
             yield record
@@ -57,74 +84,61 @@ def _ended() -> Iterable[Record]:
                 yield record
 
 
-def _client() -> MlflowClient:
-    if own_uri():
-        return MlflowClient(own_uri())
-    if not DATABASE.exists():
-        with atomic_write(DATABASE) as draft:  # a store whose creation is cut short can never be opened
-            MlflowClient(f"sqlite:///{os.path.relpath(draft)}").search_experiments()
-    with suppress(OSError):
-        Path(DATABASE.name).symlink_to(DATABASE)  # where MLflow looks by default
-    return MlflowClient(LOCAL_URI)
+def _experiment(client: MlflowClient, name: str) -> Experiment:
+    if not (experiment := client.get_experiment_by_name(name)):
+        location = None if store.own_uri() else f"{store.PLUGIN}:{store.MLRUNS / name}"
+        kind = {"mlflow.experimentKind": "custom_model_development"}
+        return client.get_experiment(client.create_experiment(name, location, kind))
+    if experiment.lifecycle_stage == "deleted":
+        client.restore_experiment(experiment.experiment_id)
+    return experiment
 
 
-class _Shelf:
-    """One MLflow experiment. Its runs stand under a parent for each stage."""
+class _Archive:
+    """One experiment's runs, by the id of their record."""
 
-    def __init__(self, client: MlflowClient, name: str) -> None:
-        self.client, experiment = client, client.get_experiment_by_name(name)
-        self.id = experiment.experiment_id if experiment else client.create_experiment(name)
-        if experiment and experiment.lifecycle_stage == "deleted":
-            client.restore_experiment(self.id)
-        if not own_uri():  # MLflow makes the path absolute, and the folder could then not be moved
-            with closing(sqlite3.connect(DATABASE)) as database, database:
-                update = "UPDATE experiments SET artifact_location = ? WHERE experiment_id = ?"
-                database.execute(update, (str(MLRUNS / name), self.id))
-        self.runs: dict[str, Run] = {}  # by the id of their record; parents by their stage
-        self.writers: dict[str, Link] = {}  # the latest run to have written each path
-        for run in self._all_runs():
-            self._note(run)
+    def __init__(self, client: MlflowClient, experiment: Experiment) -> None:
+        self.client, self.id = client, experiment.experiment_id
+        self.runs = {run.data.tags["record"]: run for run in self._search([self.id], "tags.record != ''")}
 
-    def _all_runs(self) -> Iterable[Run]:
+    def save_tables(self) -> str:
+        return save_tables(self.client, self.id, self.runs.values())
+
+    def file(self, record: Record) -> Run:
+        """Safe to repeat after a crash: a run that was left open is made anew."""
+        client, job = self.client, record.job
+        if run := self.runs.get(record.id):
+            if run.info.status != "RUNNING":
+                return run
+            for model in client.search_logged_models([self.id], f"source_run_id = '{run.info.run_id}'"):
+                client.delete_logged_model(model.model_id)
+            client.delete_run(self.runs.pop(record.id).info.run_id)
+        sources = {path: run for path, digest in record.read.items() if (run := self._writer(path, digest))}
+        stage, *rest = job.name.split("/")
+        name = " ".join([*rest, stage] if job.policy else [stage, *rest])  # MLflow cuts a name at its end
+        run = client.create_run(self.id, milliseconds(record.started), {"record": record.id}, name)
+        fill_run(client, run, record, sources)
+        client.set_terminated(run.info.run_id, record.status, milliseconds(record.ended or record.started))
+        self.runs[record.id] = client.get_run(run.info.run_id)
+        return self.runs[record.id]
+
+    def _writer(self, path: str, digest: str | None) -> Run | None:
+        """The latest run that wrote this content at this path."""
+        for run in self._candidates(path):
+            if path in run.data.tags.get("wrote", "").splitlines() and digest in run.data.tags.values():
+                return run
+        return None
+
+    def _candidates(self, path: str) -> Iterator[Run]:
+        yield from reversed(self.runs.values())
+        if "'" not in path:  # a job that studies share may so far be a run of another study only
+            everywhere = [experiment.experiment_id for experiment in self.client.search_experiments()]
+            yield from self._search(everywhere, f"tags.wrote LIKE '%{path}%'")
+
+    def _search(self, experiments: list[str], condition: str) -> Iterator[Run]:
         token = None
         while True:
-            page = self.client.search_runs([self.id], order_by=["start_time ASC"], page_token=token)
+            page = self.client.search_runs(experiments, condition, order_by=["start_time"], page_token=token)
             yield from page
             if not (token := page.token):
                 return
-
-    def _note(self, run: Run) -> None:
-        tags = run.data.tags
-        self.runs[tags.get(RECORD_TAG) or tags.get(GROUP_TAG, "")] = run
-        if "wrote" in tags:
-            self.writers |= dict.fromkeys(tags["wrote"].splitlines(), Link.to(run))
-
-    def file(self, record: Record) -> Link:
-        """Safe to repeat after a crash: a run that was left open is completed."""
-        job, run = record.job, self.runs.get(record.id)
-        if run and run.info.status != "RUNNING":
-            return Link.to(run)
-        tags = {
-            RECORD_TAG: record.id,
-            "mlflow.parentRunId": self._parent(record),
-            "wrote": "\n".join(record.wrote),
-        }
-        name = job.name.replace("/", " ")
-        run = run or self.client.create_run(self.id, _ms(record.started), tags, name)
-        sources = [self.writers[path] for path in record.read if path in self.writers]
-        fill_run(self.client, run, record, list(dict.fromkeys(sources)))
-        self.client.set_terminated(run.info.run_id, record.status, _ms(record.ended or record.started))
-        self._note(run)
-        return Link.to(run)
-
-    def _parent(self, record: Record) -> str:
-        stage, time = record.job.stage, _ms(record.started)
-        run = self.runs.get(stage) or self.client.create_run(self.id, time, {GROUP_TAG: stage}, stage)
-        if run.info.status == "RUNNING":
-            self.client.set_terminated(run.info.run_id, "FINISHED", time)
-            self._note(self.client.get_run(run.info.run_id))
-        return run.info.run_id
-
-
-def _ms(seconds: float) -> int:
-    return round(1000 * seconds)
