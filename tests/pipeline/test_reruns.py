@@ -3,6 +3,8 @@ import shutil
 import pandas as pd
 import pytest
 
+from schedlab import read
+from schedlab.workload.store import write_table
 from schedlab.workload.synthetic.trace import write_synthetic_trace
 
 pytestmark = pytest.mark.slow
@@ -120,6 +122,14 @@ def test_another_model_folder_in_a_policys_file_reruns_its_jobs(study):
     assert study.would_run(rows, policy="mine.yaml") == set()
     (study.path / "mine.yaml").write_text("{policy: udc, folder: dt}")
     assert study.would_run(rows, policy="mine.yaml") == seeded("simulate_edge/mine")
+
+
+def test_a_users_model_that_has_seen_the_evaluation_workflows_is_refused(study):
+    table = read(study.data / "workload.parquet")
+    write_table(table[table["submit"] < table["submit"].quantile(0.6)], study.path / "earlier.parquet")
+    shutil.copytree(study.data / "models/udc/seed=0", study.path / "mine")
+    rows = "data/smoke/rows/edge/mine/seed=0.csv"
+    assert "mine was trained on" in study.run(rows, policy="mine", trace_file="earlier.parquet", fails=True)
 
 
 def test_studies_share_the_jobs_that_they_have_in_common(finished):

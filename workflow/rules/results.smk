@@ -128,6 +128,7 @@ rule write_report:
             "cpus",
             "pools",
             drawn={name: study.edge[name].scheduler for name in study.drawn},
+            on_log={name: entrant.scheduler for name, entrant in study.log.items()},
             scenario_seed=study.seeds[0],
             swept=list(study.points[0].swept) if SWEPT else [],
             style=report_style(),

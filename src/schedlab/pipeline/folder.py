@@ -40,8 +40,8 @@ class StudyFolder:
     def begin(self, settings: dict[str, Any], keys: list[str]) -> None:
         """Take away what is out of date, lest this run fail and leave it to be taken for current."""
         ledger, given = self._ledger(), [Path(path).resolve() for job in self.jobs for path in job.given]
-        for draft in list(self.path.glob(f"{PARTIAL}*")):
-            shutil.rmtree(draft, ignore_errors=True)
+        for abandoned in list(self.path.glob(f"{PARTIAL}*")):
+            shutil.rmtree(abandoned, ignore_errors=True)
 
         def outdated(name: str, source: str) -> bool:
             if any(map((self.path / name).resolve().is_relative_to, given)):  # this run is to read it

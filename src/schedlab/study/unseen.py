@@ -47,6 +47,15 @@ def unseen(workload: Workload, models: list[Path], about_models: list[str]) -> W
     return Workload(with_notes(table, [*notes, *about_models]))
 
 
+def require_unseen(workload: Workload, model: Path) -> None:
+    """For a study, whose scenarios are the same for all policies whichever take part."""
+    if seen := len(workload.arrival) - len(unseen(workload, [model], []).arrival):
+        raise InputError(
+            f"{model} was trained on {seen:,} of the workflows that this study evaluates on. Rank it with "
+            "`schedlab compare`, which leaves those out."
+        )
+
+
 def _records(models: list[Path], workload: Workload) -> tuple[Seen, list[Path]]:
     """What the models have seen, and those for which only the name of a trace tells."""
     records, by_name = Seen(), []

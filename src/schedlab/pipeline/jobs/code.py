@@ -31,7 +31,7 @@ def code_fingerprint(*references: str) -> str:
             else:
                 own += _own_files(name, folder, roots)
         elif (file := own.pop().resolve()) not in digests:
-            digests[file], imports = "", []
+            digests[file], imports = "", list[str]()
             with suppress(SyntaxError):  # the job that imports it says where
                 digests[file], imports = outline(file)
             pending += [(file.parent, name) for name in imports]

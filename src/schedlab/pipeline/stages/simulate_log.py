@@ -11,8 +11,7 @@ from schedlab.workload.store import read_parquet
 
 def run(job: Job) -> Metrics:
     table, scheduler = read_parquet(job.input("workload")), job.scheduler()
-    for note in scheduler.unused(table):  # or an error, for a name that no job has
-        print(note)
+    scheduler.unused(table)  # refuses a name that no job has; the report gives its notes
     bench = BatchBench.of(table, job.settings["pools"], job.settings["cpus"])
     schedule = bench.run(scheduler)
     with atomic_write(job.output("schedule")) as draft:

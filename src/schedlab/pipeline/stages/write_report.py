@@ -9,10 +9,10 @@ from schedlab.pipeline.stages.files import read_csv, world
 from schedlab.report.results import StudyResults
 from schedlab.report.study import write_study_report
 from schedlab.runtime.model_folder import CURVE, read_card
-from schedlab.study.benches.batch import BatchBench
 from schedlab.study.benches.edge import EdgeBench
 from schedlab.study.choose import Candidate
 from schedlab.study.compare import Comparison, Scenarios, run_comparison
+from schedlab.study.simulate import bench_for
 from schedlab.workload.store import read_parquet
 
 
@@ -62,6 +62,7 @@ def _scenario(job: Job) -> Scenarios:
 
 
 def _log(job: Job, metrics: pd.DataFrame) -> Comparison:
-    bench = BatchBench.of(read_parquet(job.input("log")), job.settings["pools"], job.settings["cpus"])
+    policies = [Candidate(name, build_scheduler(of), "batch") for name, of in job.settings["on_log"].items()]
+    bench = bench_for(read_parquet(job.input("log")), policies, job.settings["pools"], job.settings["cpus"])
     schedules = {Path(path).stem: pd.read_parquet(path) for path in job.inputs["schedules"]}
     return Comparison(bench.workload.origin.stamp(metrics), bench, schedules)
