@@ -1,10 +1,13 @@
 """What is particular to running a sacct log."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from sacct_cases import log, ran
 
 import schedlab
+from schedlab.schedule.table import InvalidSchedule
+from schedlab.study.benches.batch import BatchBench
 from schedlab.workload.origin import Origin
 
 
@@ -42,6 +45,32 @@ def test_components_in_one_pool_start_together(jobs):
     )
     assert schedule[["id", "start"]].to_numpy().tolist() == [["1", 0], ["2+0,2+1", 18_000]]
     assert Origin.of(schedule).repaired == {"component joined to its heterogeneous job": 1}
+
+
+POOLS = {"pools": {name: {"cpu": 8} for name in "abc"}}
+
+
+@pytest.mark.parametrize("busy", "ab")
+def test_components_in_several_pools_start_together(jobs, busy):
+    table = jobs((1, 0, 0, 5, 8, busy), ("2+0", 1, 5, 6, 4, "b"), ("2+1", 1, 5, 7, 4, "a"))
+    schedule = schedlab.simulate(table, "easy", POOLS)
+    assert (schedule[["start", "finish"]] / 3600).to_numpy().tolist() == [[0, 5], [5, 6], [5, 7]]
+    with pytest.raises(InvalidSchedule, match=r"task 2\+1 started after another component"):
+        late = schedule[["start", "finish"]].add([0, 0, 1], axis="index")
+        BatchBench.of(table, POOLS).validate(schedule.assign(**late))
+
+
+@pytest.mark.parametrize("policy", ["sjf", "conservative", "prioris", "prioris_plus", "fcfs_blind_2"])
+def test_heterogeneous_jobs_never_wait_for_each_other_for_ever(jobs, policy):
+    random = np.random.default_rng(0)
+    rows = [
+        (f"{job}+{part}", job, job, job + random.integers(1, 6), random.integers(1, 9), partition)
+        for job in range(40)
+        for part, partition in enumerate(random.permutation(list("abc"))[: random.integers(1, 4)])
+    ]
+    runs = schedlab.simulate(jobs(*rows), policy, POOLS | {"background": {}}).query("outcome == 'completed'")
+    starts = runs["start"].groupby(runs["id"].str.partition("+")[0])
+    assert starts.nunique().tolist() == [1] * 40
 
 
 def test_gpus_that_the_log_does_not_record_are_an_error(jobs):

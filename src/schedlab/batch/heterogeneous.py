@@ -7,11 +7,7 @@ import pandas as pd
 
 from schedlab.platforms.pools import Pools
 from schedlab.workload.origin import Origin
-from schedlab.workload.table import RESOURCES
-
-
-def has_components(table: pd.DataFrame) -> bool:
-    return Origin.of(table).format == "sacct" and "workflow" in table and not table["workflow"].is_unique
+from schedlab.workload.table import RESOURCES, Workload, has_components
 
 
 def join_components(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
@@ -32,3 +28,14 @@ def join_components(table: pd.DataFrame, pools: Pools) -> pd.DataFrame:
     origin = Origin.of(table)
     repaired = origin.repaired | {"component joined to its heterogeneous job": int(np.sum(~is_first))}
     return replace(origin, repaired=repaired).stamp(joined[is_first].reset_index(drop=True))
+
+
+def link_components(jobs: np.ndarray, workload: Workload) -> None:
+    """Let the components that are left, each in a pool of its own, await one another in the simulator."""
+    if not has_components(workload.table):
+        return
+    order = pd.Series(np.lexsort((jobs["pool"], workload.workflow)))
+    rings = order.groupby(workload.workflow[order])
+    jobs["next_component"][order] = rings.shift(-1).fillna(rings.transform("first"))
+    jobs["is_gathering"][order] = rings.transform("size") > 1
+    jobs["awaited"][order] += rings.cumcount() > 0

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from schedlab.base.errors import InputError
+from schedlab.batch.heterogeneous import link_components
 from schedlab.batch.prepare import require_fit
 from schedlab.batch.simulator import FAILED_ATTEMPT
 from schedlab.batch.state import CLOCK, EXPECTED, FAILURE, JOB, Simulation
@@ -26,6 +27,7 @@ def begin(workload: Workload, pools: Pools, seed: int) -> Simulation:
     require_fit(workload, pools, pool)
     times = {"submit": workload.submit, "estimate": workload.estimate, "start": np.inf}
     jobs = filled(JOB, count, pool=pool, awaited=np.diff(graph.first_parent) + 1, **times)
+    link_components(jobs, workload)
     demand, capacity = _resources(workload, pools, pool)
     slot = np.zeros(capacity.shape[1])
     slot[-1] = bool(pools.jobs_at_once)

@@ -23,9 +23,13 @@ def advance(sim: Simulation) -> bool:
     clock.old_submitted, clock.old_ready = clock.submitted, clock.ready
     clock.finished = clock.failed = 0
     while clock.endings and sim.endings[0].key <= now:
-        _end_attempt(sim, unsigned(sim.endings[0].task))
+        job = unsigned(sim.endings[0].task)
         heap.pop(sim.endings, clock.endings)
         clock.endings -= 1
+        if sim.jobs[job].is_gathering and sim.jobs[job].is_running:
+            _gather(sim, job)
+        else:
+            _end_attempt(sim, job)
     while clock.submitted < len(sim.jobs) and sim.jobs[sim.submitted[clock.submitted]].submit <= now:
         _count_down(sim, sim.submitted[clock.submitted])
         clock.submitted += 1
@@ -41,7 +45,7 @@ def commit(sim: Simulation, job: int) -> None:
     clock, record = sim.clock[0], sim.jobs[job]
     record.start, record.is_running = clock.now, True
     _take(sim, record.pool, sim.demand[job], 1.0)
-    _schedule_ending(sim, clock.now + sim.true_runtime[job], 0.0, job)
+    _schedule_ending(sim, clock.now + (0.0 if record.is_gathering else sim.true_runtime[job]), 0.0, job)
     sim.started[clock.started] = job
     clock.started += 1
 
@@ -143,6 +147,22 @@ def _end_attempt(sim: Simulation, job: int) -> None:
         expect_no_longer(sim, job)
     for edge in range(sim.first_child[job], sim.first_child[job + 1]):
         _count_down(sim, sim.children[edge])
+
+
+@step
+def _gather(sim: Simulation, job: int) -> None:
+    """A component holds its resources, so the next may queue for its own. After the last, all start.
+
+    Every heterogeneous job goes through the pools in the same order, so no two can wait for each other.
+    """
+    now, job = sim.clock[0].now, unsigned(sim.jobs[job].next_component)
+    if not sim.jobs[job].is_running:
+        _count_down(sim, job)
+        return
+    while sim.jobs[job].is_gathering:
+        sim.jobs[job].is_gathering, sim.jobs[job].start = False, now
+        _schedule_ending(sim, now + sim.true_runtime[job], 0.0, job)
+        job = unsigned(sim.jobs[job].next_component)
 
 
 @step

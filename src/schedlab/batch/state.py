@@ -14,7 +14,9 @@ JOB = record_type(
     ("ready", "f8"),  # when it had been submitted and its last parent had finished
     ("start", "f8"),  # of the attempt that succeeded; infinite until then
     ("pool", "u4"),  # the one that serves it
-    ("awaited", "i4"),  # events until it is ready: its submission, and each parent's finish
+    ("awaited", "i4"),  # events until it is ready: its submission, each parent's finish, an earlier component
+    ("next_component", "u4"),  # of its heterogeneous job: they form a ring, in the order of their pools
+    ("is_gathering", "?"),  # whether it is such a component, and they do not all have their resources yet
     ("is_running", "?"),  # not during a failed attempt
     ("is_expected", "?"),  # whether it is in `Simulation.expected`
 )

@@ -6,7 +6,7 @@ import pandas as pd
 from schedlab.platforms.pools import Pools
 from schedlab.schedule.table import InvalidSchedule, completed_attempts, require
 from schedlab.schedule.usage import first_overuse
-from schedlab.workload.table import Workload
+from schedlab.workload.table import Workload, has_components
 
 
 def validate(workload: Workload, pools: Pools, schedule: pd.DataFrame, seed: int = 0) -> None:
@@ -22,6 +22,9 @@ def validate(workload: Workload, pools: Pools, schedule: pd.DataFrame, seed: int
     graph = workload.graph
     in_order = start[graph.child] >= finish[graph.parent]
     require(workload, in_order, "started before a parent finished", graph.child)
+    if has_components(workload.table):
+        first = runs["start"].groupby(workload.workflow).transform("min").to_numpy()
+        require(workload, start == first, "started after another component of its job")
     _check_resources(workload, pools, runs, seed)
     job = np.arange(len(runs)) if runs is schedule else _check_attempts(workload, runs, schedule)
     if pools.jobs_at_once:
@@ -35,6 +38,8 @@ def _check_resources(workload: Workload, pools: Pools, runs: pd.DataFrame, seed:
         shares = pools.background.shares(pools.resources, seed)
         period = np.floor(start / pools.background.period * (1 + 1e-15)).astype(np.int64)
         withheld = shares[period % len(shares)] * np.nan_to_num(pools.capacity, posinf=0)[pool]
+        if has_components(workload.table):  # they may have taken their resources before they started
+            withheld[np.bincount(workload.workflow)[workload.workflow] > 1] = 0
     if overuse := first_overuse(start, finish, pool, pools.demand(workload), pools.capacity, withheld):
         job, name = overuse[0], pools.resources[overuse[1]]
         raise InvalidSchedule(f"task {workload.ids[job]} took more {name} than was free at {start[job]:g} s")

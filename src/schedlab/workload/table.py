@@ -23,6 +23,11 @@ def list_column(offsets: np.ndarray, values: np.ndarray | pa.Array) -> pd.arrays
     return pd.arrays.ArrowExtensionArray(pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), values))
 
 
+def has_components(table: pd.DataFrame) -> bool:
+    """Whether the tasks of some workflow must start together, as those of a sacct log do."""
+    return "workflow" in table and Origin.of(table).format == "sacct" and not table["workflow"].is_unique
+
+
 class Workload:
     """A table that has passed every check. Tasks are its row numbers, and its arrays are read-only."""
 
