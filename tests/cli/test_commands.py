@@ -189,4 +189,5 @@ def test_the_first_sentence_says_whether_policies_knew_the_runtimes(schedlab, co
     Path("log.swf").write_text(Path("log.swf").read_text().replace(" 900 -1 1 ", " -1 -1 1 "))
     sentences = " ".join(schedlab(f"{command} --out blind").out.split()).split(". ")
     assert sentences[0].endswith("(policies knew the runtimes)")
+    assert "Repaired: 300 (no estimate, so the runtime)" in sentences
     assert "(policies knew the runtimes)" in Path("blind/report.html").read_text(encoding="utf-8")

@@ -20,10 +20,11 @@ def show(comparison: Comparison, page: Page, out: Path) -> None:
         if header not in _LEFT_TO_THE_REPORT
     ]
     print(_aligned(columns), end="\n\n")
-    finding, left_out = page.findings[0], comparison.bench.workload.origin.left_out
+    finding, origin = page.findings[0], comparison.bench.workload.origin
     paragraphs = [f"{finding.headline}. {finding.detail}", *finding.notes]
-    if left_out:
-        paragraphs.append(f"Left out: {'; '.join(f'{count:,} ({why})' for why, count in left_out.items())}.")
+    for done, counts in (("Left out", origin.left_out), ("Repaired", origin.repaired)):
+        if counts:
+            paragraphs.append(f"{done}: {'; '.join(f'{count:,} ({why})' for why, count in counts.items())}.")
     width = min(100, shutil.get_terminal_size().columns)
     for paragraph in paragraphs:
         print(textwrap.fill(printable(paragraph), width, break_on_hyphens=False, break_long_words=False))
