@@ -48,7 +48,7 @@ def test_help_names_every_format():
 
 
 def test_a_plain_comparison_imports_nothing_that_only_other_commands_need(schedlab):
-    slow = {"matplotlib", "torch", "hydra", "mlflow", "snakemake", "onnxruntime", "networkx", "sklearn"}
+    slow = {"torch", "hydra", "mlflow", "snakemake", "onnxruntime", "networkx", "sklearn"}
     modules = imported("compare", "log.swf", "--policy", "easy")
     assert "numba" in modules and not modules & slow
 

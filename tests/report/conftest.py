@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 from schedlab.platforms.files import load_platform
+from schedlab.report.charts.palette import palette
+from schedlab.report.charts.render import styled
 from schedlab.report.claims.judge import claims
 from schedlab.report.results import StudyResults
 from schedlab.study import prioris
@@ -75,8 +78,12 @@ def results(trace, log):
         for size in scales.scales
     ).assign(trace=edge["trace"].iloc[0])
     tables = {"batch": batch, "edge": edge, "load": rows[rows["table"] == "load"], "latency": latency}
-    runs = [("simulate_edge", "heft", "heft-run"), ("simulate_batch", "prioris", "prioris-run")]
-    runs += [("measure_latency", None, "latency-run")]
+    runs = [("simulate_edge", "heft", 0, ""), ("simulate_edge", "heft", 1, ""), ("evaluate", "udc", 0, "")]
+    runs += [("train_student", "udc", 0, ""), ("evaluate", "udc", 0, "model.context=10")]
+    runs += [("disturb", "heft", 0, ""), ("finetune", "udc_finetuned", 0, ""), ("extract", None, None, "")]
+    runs += [("simulate_batch", "prioris", 0, ""), ("simulate_batch", "easy", 0, "")]
+    runs += [("simulate_log", "easy", None, ""), ("measure_latency", None, None, "")]
+    runs = pd.DataFrame(runs, columns=["stage", "policy", "seed", "point"]).astype({"seed": "Int64"})
     return StudyResults(
         experiment="test",
         tables=tables | {"robustness": robust, "claims": claims(batch, edge, latency)},
@@ -86,17 +93,21 @@ def results(trace, log):
         origin=replace(Origin.of(trace), left_out={"no edge": 1234}),
         example=run_comparison(trace, "heft,greedy", scenarios=Scenarios(load=1.1, workflows=500)),
         log=run_comparison(log, "fcfs,easy"),
-        runs=pd.DataFrame(
-            {
-                "stage": stage,
-                "policy": policy,
-                "seed": 0,
-                "name": name,
-                "url": f"http://127.0.0.1:5000/#/{name}",
-            }
-            for stage, policy, name in runs
-        ),
+        runs=runs.assign(url=[f"http://127.0.0.1:5000/#/{run}" for run in runs.index]),
     )
+
+
+@pytest.fixture(scope="session")
+def drawn():
+    """Draws a panel on axes of its own, and returns those."""
+
+    def draw(panel, policies=()):
+        with styled():
+            axes = Figure().subplots()
+            panel.draw(axes, palette([*policies, *panel.legend]))
+        return axes
+
+    return draw
 
 
 @pytest.fixture(scope="session")
@@ -106,12 +117,12 @@ def awkward():
         "<img src=x onerror=alert(1)>",
         "=1+1",
         r"\input{x}_50%&",
-        "[a]$#~^",
+        "_[a]$#~^$",
         "</svg><script>",
-        "Ζωή" * 40,
+        "Ζωή" * 40 + "调度",
     ]
     columns = {"id": names, "submit": range(6), "runtime": 50, "cpu": [1, 2, 3] * 2, "user": names}
     table = pd.DataFrame(columns | {"parents": [[], *([name] for name in names[:-1])], "workflow": names[0]})
     table = Origin("</title><script>@.csv").stamp(table)
-    policies = [replace(choose("fcfs"), name="=SUM(A1)"), replace(choose("sjf"), name="<b onclick=x>50%_")]
+    policies = [replace(choose("fcfs"), name="=SUM(A1)"), replace(choose("sjf"), name="_<b onclick=x>$5%$")]
     return run_comparison(table, policies, cpus=4)

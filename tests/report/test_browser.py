@@ -8,16 +8,17 @@ from schedlab.study.compare import Scenarios, run_comparison
 
 pytestmark = pytest.mark.slow
 
-# For each chart: the labels that are too small, off the screen or on top of another.
+# For each chart: the labels that are too small, off their chart or on top of another.
 BAD_LABELS = """
 const meet = (a, b) =>
   a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
 return [...document.querySelectorAll('.panels svg[role=img]')].flatMap(chart => {
+  const frame = chart.getBoundingClientRect();
   const labels = [...chart.querySelectorAll('text')]
     .map(text => [text.textContent, text.getBoundingClientRect()])
     .filter(([, box]) => box.width);
   return labels
-    .filter(([, box]) => box.height < 11 || box.left < 0 || box.right > arguments[0]
+    .filter(([, box]) => box.height < 11 || box.left < frame.left - 4 || box.right > frame.right + 4
       || labels.some(([, other]) => other !== box && meet(box, other)))
     .map(([text]) => `${chart.ariaLabel}: ${text}`);
 });
@@ -56,7 +57,7 @@ def test_a_page_fits_the_screen_leads_with_the_answer_and_can_be_read(browser, p
     assert browser.execute_script("return document.documentElement.scrollWidth") <= width
     charts = browser.find_elements("css selector", ".panels svg[role=img]")
     assert len(charts) > 5 and min(chart.rect["width"] for chart in charts) > 60
-    assert browser.execute_script(BAD_LABELS, width) == []
+    assert browser.execute_script(BAD_LABELS) == []
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
     assert browser.find_elements("css selector", "script, img, [onclick]") == []
     assert browser.get_log("browser") == []

@@ -1,12 +1,12 @@
 import re
 from html.parser import HTMLParser
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from schedlab.report.comparison import comparison_page, write_comparison
-from schedlab.report.drawing.marks import Box, Dot
 from schedlab.report.page import Figure, Table
 from schedlab.report.sections.activity import BINS, Activity
 from schedlab.study.compare import Scenarios, run_comparison
@@ -17,7 +17,7 @@ DIAMOND = pd.DataFrame(
 
 
 def exhibit(comparison, kind, name):
-    blocks = (block for section in comparison_page(comparison).sections for block in section.blocks)
+    blocks = (block for blocks in comparison_page(comparison).sections.values() for block in blocks)
     return next(block for block in blocks if isinstance(block, kind) and block.name == name)
 
 
@@ -28,7 +28,8 @@ def written(comparison, folder):
 
 def test_use_over_time_is_the_exact_mean_of_each_span(log):
     activity = Activity(run_comparison(log, "easy"))
-    run, edges = activity.runs["easy"], np.linspace(activity.clock.low, activity.clock.high, BINS + 1)
+    run = activity.runs["easy"]
+    edges = np.linspace(log["submit"].min(), run.finish.max(), BINS + 1)
     overlap = (np.minimum(run.finish, edges[1:, None]) - np.maximum(run.start, edges[:-1, None])).clip(0)
     expected = overlap @ activity.cores / np.diff(edges)
     assert activity.mean_in_bins(run.start, run.finish, activity.cores) == pytest.approx(expected, abs=1e-5)
@@ -52,26 +53,23 @@ def test_the_record_is_set_beside_easy_even_if_that_was_not_compared_and_is_neve
     assert list(exhibit(comparison, Table, "metrics").data["policy"]) == ["sjf", "fcfs"]
 
 
-def test_a_small_gantt_chart_has_every_task_at_its_time_and_none_on_another():
+def test_a_small_gantt_chart_has_every_task_at_its_time_and_none_on_another(drawn):
     comparison = run_comparison(DIAMOND, "heft", {"nodes": [{"cpu": 4}], "site_delay": 0})
-    boxes = {
-        mark.tip[0]: mark
-        for mark in exhibit(comparison, Figure, "gantt").panels[0].marks
-        if isinstance(mark, Box)
-    }
-    spans = {name: (round(60 * box.left), round(60 * box.right)) for name, box in boxes.items()}
-    assert spans == {"a": (0, 10), "b": (10, 50), "c": (10, 30), "d": (50, 60)}
-    assert boxes["b"].top != boxes["c"].top
+    (tasks,) = drawn(exhibit(comparison, Figure, "gantt").panels[0], ["heft"]).collections
+    a, b, c, d = (path.get_extents() for path in tasks.get_paths())
+    assert [(box.x0, box.x1) for box in (a, b, c, d)] == [(0, 10), (10, 50), (10, 30), (50, 60)]
+    assert not b.overlaps(c)
+    assert unquote(tasks.get_urls()[1]) == "tip:b: 10 s to 50 s"
 
 
-def test_the_dag_has_parents_above_children_and_its_critical_path():
-    figure = exhibit(run_comparison(DIAMOND, "heft"), Figure, "dag")
-    a, b, c, d = sorted(
-        (mark for mark in figure.panels[0].marks if isinstance(mark, Dot)), key=lambda dot: dot.tip
-    )
-    assert a.y < b.y == c.y < d.y
-    assert a.colour == b.colour == d.colour != c.colour
-    assert list(figure.legend) == ["critical path, 60 s"]
+def test_the_dag_has_parents_above_children_and_its_critical_path(drawn):
+    (panel,) = exhibit(run_comparison(DIAMOND, "heft"), Figure, "dag").panels
+    axes = drawn(panel)
+    tasks = axes.collections[-1]
+    a, b, c, d = tasks.get_offsets()[np.argsort(tasks.get_urls())].tolist()
+    assert a[1] > b[1] == c[1] > d[1]
+    assert axes.lines[0].get_xydata().tolist() == [d, b, a]
+    assert panel.title.endswith("The critical path takes 60 s")
 
 
 def test_twenty_thousand_workflows_make_a_small_page(trace, tmp_path):
@@ -81,6 +79,7 @@ def test_twenty_thousand_workflows_make_a_small_page(trace, tmp_path):
     assert "Of 20,000 workflows" in page and "<strong>synthetic</strong>" in page
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("policies", ["heft", "fcfs"])
 def test_a_lone_task_of_no_length_is_drawn(policies, tmp_path):
     table = pd.DataFrame({"id": [1], "submit": 5, "runtime": 0, "cpu": 1})
@@ -88,13 +87,16 @@ def test_a_lone_task_of_no_length_is_drawn(policies, tmp_path):
     assert "Gantt" in page and not re.search(r"\b(nan|inf)\b", page)
 
 
-def test_users_names_stay_text_in_every_file(awkward, tmp_path):
+@pytest.mark.filterwarnings("error")
+def test_users_names_stay_text_in_every_file(awkward, tmp_path, caplog):
     tags, texts, parser = set(), [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.update([tag, *dict(attributes)])
     parser.handle_data = texts.append
     parser.feed(written(awkward, tmp_path))
     assert not tags & {"script", "img", "b", "onerror", "onclick"}
     assert {*awkward.bench.workload.ids, *awkward.schedules} <= set(texts)
+    assert {f"{name}: 50 s" for name in awkward.bench.workload.ids} <= set(texts)
+    assert not caplog.records
     for path in tmp_path.rglob("*.csv"):
         assert not re.search(r'(^|,)"?[=@]', path.read_text(encoding="utf-8"), re.MULTILINE), path
     assert r"\input" not in (tmp_path / "tables/by_user.tex").read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from schedlab.report.estimate import growth, paired_ratio, policy_ratio
+from schedlab.report.words import change
 
 
 def test_the_interval_is_that_of_a_paired_t_test_on_logarithms():
@@ -24,8 +25,21 @@ def test_one_run_has_no_interval_and_is_not_sure():
     assert (ratio.value, ratio.interval, ratio.sure) == (pytest.approx(0.01), False, False)
 
 
-def test_counts_of_zero_give_a_finite_ratio():
-    assert paired_ratio(pd.Series([0, 0]), pd.Series([0, 3])).value == pytest.approx(0.5)
+@pytest.mark.parametrize("unit", [1e-3, 1 / 60, 1, 3600])
+def test_an_effect_with_zeros_compares_the_means_in_any_unit(unit):
+    ours, theirs = pd.Series([0.0, 2, 4]), pd.Series([3.0, 0, 9])
+    error = stats.sem(ours / 2 - theirs / 4) * stats.t.ppf(0.975, 2)
+    expected = (0.5, 0.5 * np.exp(-error), 0.5 * np.exp(error), 3)
+    assert paired_ratio(ours * unit, theirs * unit) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 3600])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "words"), [(0, 3, "100% lower"), (0, 0, "the same"), (3, 0, "infinitely higher")]
+)
+def test_a_policy_that_is_always_zero_has_a_plain_effect_in_any_unit(ours, theirs, words, unit):
+    ratio = paired_ratio(pd.Series([ours, 2 * ours]) * unit, pd.Series([theirs, theirs]) * unit)
+    assert (change(ratio.value), ratio.interval, ratio.sure) == (words, False, ours != theirs)
 
 
 def test_growth_is_the_fitted_slope_over_the_whole_range():

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 
 from schedlab.report.claims.judge import claims
-from schedlab.report.drawing.marks import Box
 from schedlab.report.page import Exhibit, Figure, Table
 from schedlab.report.study import study_page, write_study_report
+
+EVALUATED = "evaluate, seed 0"
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,7 @@ def page(results):
 
 
 def blocks(page, kind):
-    return [block for section in page.sections for block in section.blocks if isinstance(block, kind)]
+    return [block for each in page.sections.values() for block in each if isinstance(block, kind)]
 
 
 def named(page, kind, name):
@@ -57,37 +58,62 @@ def test_every_exhibit_is_saved_and_names_its_trace(page, folder):
 
 
 def test_the_page_needs_nothing_outside_itself_and_shows_no_missing_number(html):
-    assert not re.search(r"<script|\bsrc=|url\(|@import|\b(nan|inf|None)\b", html)
+    assert not re.search(r"<script|\bsrc=|url\((?!#)|@import|\b(nan|inf|None)\b", html)
     assert all(
         re.match("#|data:|http://127.0.0.1:5000/#/", link) for link in re.findall('href="(.*?)"', html)
     )
 
 
-def test_a_figure_links_to_the_runs_behind_it_and_no_others(html):
-    def runs(name):
-        return re.findall(
-            r'/#/(\w+)-run"', re.search(f'<figure id="{name}">.*?</figure>', html, re.DOTALL)[0]
-        )
+@pytest.mark.parametrize(
+    ("kind", "name", "runs"),
+    [
+        (Figure, "figure3", {"heft": ["simulate_edge, seed 0", "simulate_edge, seed 1"], "udc": [EVALUATED]}),
+        (Table, "table3", {"udc": [EVALUATED]}),
+        (Figure, "learning", {"udc": ["train_student, seed 0"]}),
+        (Table, "table2_latency", {"": ["measure_latency"]}),
+        (Figure, "degradation_1_1", {"heft": ["disturb, seed 0"]}),
+        (Table, "finetuning_1_1", {"udc_finetuned": ["finetune, seed 0"]}),
+        (Figure, "prioris_at_once", {"prioris": ["simulate_batch, seed 0"]}),
+        (Table, "claims_prioris", {"prioris": ["simulate_batch, seed 0"]}),
+        (Figure, "log_metrics", {"easy": ["simulate_log"]}),
+        (Table, "left_out", {"": ["extract"]}),
+        (Figure, "gantt", {}),
+    ],
+)
+def test_an_exhibit_links_to_the_runs_that_made_it_and_no_others(page, kind, name, runs):
+    links = named(page, kind, name).links
+    assert {policy: [label for label, _ in each] for policy, each in links.items()} == runs
 
-    assert runs("figure3-figure") == ["heft"]
-    assert runs("prioris_at_once-figure") == ["prioris"]
-    assert runs("table2_latency-table") == ["latency"]
+
+def test_the_page_groups_links_by_policy(html):
+    figure = re.search('<figure id="figure3-figure">.*?</figure>', html, re.DOTALL)[0]
+    groups = re.findall("<dt>(.*?)</dt><dd>(.*?)</dd>", figure)
+    assert [(policy, re.findall(r"/#/(\d+)", runs)) for policy, runs in groups] == [
+        ("heft", ["0", "1"]),
+        ("udc", ["2"]),
+    ]
 
 
-def test_a_policy_has_one_colour_throughout(page):
-    marks = [mark for figure in blocks(page, Figure) for panel in figure.panels for mark in panel.marks]
-    for policy in ("heft", "udc", "easy"):
-        colours = {mark.colour for mark in marks if getattr(mark, "tip", "").split(":")[0] == policy}
-        assert colours == {page.styles[policy].colour}
-
-
-def test_overload_is_marked_and_the_controls_stand_beside_learned_policies(page):
+def test_overload_is_marked_and_the_controls_stand_beside_learned_policies(page, drawn):
     assert named(page, Table, "makespan_by_load").header == ["Policy", "0.8", "1.1*"]
     for name in ("figure3", "load"):
-        figure = named(page, Figure, name)
-        assert {"udc", "greedy", "least_work", "lower bound"} <= set(figure.legend)
-        assert [mark.left for mark in figure.panels[0].marks if isinstance(mark, Box)] == [pytest.approx(0.5)]
+        panel = named(page, Figure, name).panels[0]
+        assert {"udc", "greedy", "least_work", "lower bound"} <= set(panel.legend)
+        assert [(shade.get_x(), shade.get_width()) for shade in drawn(panel).patches] == [(0.5, 1)]
     assert {"greedy", "least_work"} <= set(named(page, Table, "table3").data["policy"])
+
+
+def test_a_users_student_stands_beside_the_papers(results):
+    def with_gru(table):
+        return pd.concat([table, table[table["policy"] == "udc"].assign(policy="gru")], ignore_index=True)
+
+    tables = {name: with_gru(results.tables[name]) for name in ("edge", "load", "latency", "robustness")}
+    curves = with_gru(pd.concat([results.curves, results.curves.assign(metric="accuracy")]))
+    page = study_page(replace(results, tables=tables, curves=curves))
+    for name in ("figure3", "load", "learning"):
+        assert all({"udc", "gru"} <= set(panel.legend) for panel in named(page, Figure, name).panels)
+    for name in ("top_scale", "table2_latency", "table2_throughput", "robustness_1_1"):
+        assert {"udc", "gru"} <= set(named(page, Table, name).data["policy"])
 
 
 def test_scales_that_cannot_tell_policies_apart_are_named(results):
@@ -106,15 +132,15 @@ def test_the_gain_is_split_between_plain_rules_and_learning(results):
     assert list(gains["share_of_gain"][1:]) == [0.75, 0.25]
 
 
-def test_fine_tuning_is_credited_with_its_share_of_the_loss_and_refusals_are_named(results):
+def test_fine_tuning_is_credited_with_its_share_of_the_loss_and_refusals_are_named(results, drawn):
     table = results.tables["robustness"]
     changed = table["policy"].map({"heft": 110, "udc": 200, "udc_finetuned": 125})
     makespans = changed.where(table["change"] != "none", 100).mask(table["refused"])
     page = study_page(replace(results, tables={"robustness": table.assign(mean_makespan=makespans)}))
     recovery = named(page, Table, "finetuning_1_1").data.set_index("change")
     assert recovery.loc["cold_starts", "recovered"] == 0.75
-    labels = [getattr(mark, "text", "") for mark in named(page, Figure, "degradation_1_1").panels[0].marks]
-    assert [label for label in labels if label][-2:] == ["10.0", "100"]
+    figure = named(page, Figure, "degradation_1_1")
+    assert [text.get_text() for text in drawn(figure.panels[0], figure.policies).texts] == ["10.0", "100"]
     assert page.findings[0].headline == "heft is first under 2 of 2 changes to the world"
     assert any("With nodes added, there is no result for udc" in text for text in blocks(page, str))
 
@@ -128,7 +154,9 @@ def test_any_policy_may_be_absent_and_a_users_present(results, kept, tmp_path):
         name: table[table["policy"].isin(kept)].replace("greedy", "Mine") for name, table in tables.items()
     }
     tables["claims"] = claims(tables["batch"], tables["edge"], tables["latency"])
-    write_study_report(tmp_path, replace(results, tables=tables, curves=pd.DataFrame(), log=None))
+    write_study_report(
+        tmp_path, replace(results, tables=tables, curves=pd.DataFrame(), example=None, log=None)
+    )
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert ("Mine has a mean makespan" in html) == (kept == ["greedy"])
     assert "not testable here" in html

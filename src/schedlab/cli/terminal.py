@@ -4,7 +4,12 @@ import shutil
 import textwrap
 from pathlib import Path
 
-from schedlab.report.page import Page
+from rich.box import SIMPLE_HEAD
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Column, Table
+
+from schedlab.report.page import Cell, Page
 from schedlab.report.sections.compared import summary
 from schedlab.report.words import printable
 from schedlab.study.compare import Comparison
@@ -13,13 +18,7 @@ _LEFT_TO_THE_REPORT = ("P99 wait (s)", "End time (s)", "Throughput (workflows/s)
 
 
 def show(comparison: Comparison, page: Page, out: Path) -> None:
-    table = summary(comparison.metrics)
-    columns = [
-        (header, [printable(cell.text + (f" +-{cell.spread}" if cell.spread else "")) for cell in cells])
-        for header, *cells in zip(table.header, *table.rows, strict=True)
-        if header not in _LEFT_TO_THE_REPORT
-    ]
-    print(_aligned(columns), end="\n\n")
+    _print_table(comparison)
     finding, origin = page.findings[0], comparison.bench.workload.origin
     paragraphs = [f"{finding.headline}. {finding.detail}", *finding.notes]
     for done, counts in (("Left out", origin.left_out), ("Repaired", origin.repaired)):
@@ -31,16 +30,19 @@ def show(comparison: Comparison, page: Page, out: Path) -> None:
     print(f"\nThe report is {out / 'report.html'}")
 
 
-def _aligned(columns: list[tuple[str, list[str]]]) -> str:
-    """Headers wrap, and numbers never do."""
-    widths = [max(9, *map(len, [*cells, *header.split()])) for header, cells in columns]
-    headers = [textwrap.wrap(header, width) for (header, _), width in zip(columns, widths, strict=True)]
-    depth = max(map(len, headers))
-    stacks = [
-        [""] * (depth - len(header)) + [*header, "-" * width, *cells]
-        for header, width, (_, cells) in zip(headers, widths, columns, strict=True)
-    ]
-    return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-        for first, *rest in zip(*stacks, strict=True)
-    )
+def _print_table(comparison: Comparison) -> None:
+    """Headers wrap, and numbers never do, however narrow the terminal."""
+    metrics, columns, texts = summary(comparison.metrics), list[Column](), []
+    for header, *cells in zip(metrics.header, *metrics.rows, strict=True):
+        if header not in _LEFT_TO_THE_REPORT:
+            texts.append(list(map(_text, cells)))
+            width = max(9, *map(cell_len, [*texts[-1], *header.split()]))
+            columns.append(Column(header, width=width, justify="right" if columns else "left"))
+    table = Table(*columns, box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for row in zip(*texts, strict=True):
+        table.add_row(*row)
+    Console(width=1000, markup=False, emoji=False, highlight=False).print(table, "")
+
+
+def _text(cell: Cell) -> str:
+    return printable(cell.text + (f" +-{cell.spread}" if cell.spread else ""))

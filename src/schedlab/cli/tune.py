@@ -9,7 +9,6 @@ from schedlab.cli.output import adding_to, require_writable
 from schedlab.cli.request import Request
 from schedlab.cli.terminal import show
 from schedlab.report.comparison import comparison_page, write_comparison
-from schedlab.report.page import section
 from schedlab.report.sections.compared import BASELINE
 from schedlab.study.benches.batch import BatchBench
 from schedlab.study.choose import Candidate
@@ -38,8 +37,7 @@ def tune_policy(request: Request, policy: str, trials: int | None, seed: int, ou
         tuned = tune(table, pools, policy, trials, seed, progress, request.settings.get(policy))
     policies = [Candidate(TUNED, tuned.scheduler, "batch"), BASELINE, policy]
     comparison = run_comparison(tuned.held_out, policies, pools, settings=request.settings)
-    page = comparison_page(comparison, TUNED)
-    page.sections[1:1] = section("The tuned policy", [*tuned.notes, tuned.yaml])
+    page = comparison_page(comparison, TUNED, [*tuned.notes, tuned.yaml])
     with adding_to(out, request.file) as draft:
         write_comparison(draft, comparison, page)
         (draft / f"{TUNED}.yaml").write_text(tuned.yaml, encoding="utf-8")

@@ -1,34 +1,26 @@
 """What `compare` and `tune` write."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from schedlab.report.charts.palette import palette
 from schedlab.report.findings import duel, qualified, winner
-from schedlab.report.page import Page, section
+from schedlab.report.page import Block, Page
 from schedlab.report.publish import publish
-from schedlab.report.sections.activity import Activity
-from schedlab.report.sections.compared import BASELINE, overview, record, timelines
-from schedlab.report.sections.dag import dag
-from schedlab.report.sections.left_out import left_out
-from schedlab.report.sections.waits import waits
+from schedlab.report.sections.compared import BASELINE, compared
+from schedlab.report.sections.trace import dag, left_out
 from schedlab.report.tables import write_csv
 from schedlab.study.compare import Comparison
 
 
-def comparison_page(comparison: Comparison, tuned: str | None = None) -> Page:
-    """`tuned` names a policy to judge against the baseline, whoever wins."""
-    metrics, activity = comparison.metrics, Activity(comparison)
-    origin, styles = activity.workload.origin, palette([*activity.runs, *[BASELINE] * activity.pooled])
+def comparison_page(comparison: Comparison, tuned: str | None = None, about: Iterable[str] = ()) -> Page:
+    """`tuned` names a policy to judge against the baseline, whoever wins, and `about` describes it."""
+    metrics, workload = comparison.metrics, comparison.bench.workload
     finding = duel(metrics, tuned, BASELINE) if tuned else winner(metrics, BASELINE)
-    finding = qualified(finding, activity.workload)
-    sections = section("Results", overview(metrics, styles))
-    if activity.pooled:
-        sections += section("Who waits", waits(activity, styles))
-        sections += section("How well the model fits", record(comparison, activity, styles))
-    sections += section("The schedules", timelines(activity, styles))
-    sections += section("The workload", [*dag(activity.workload), *left_out(origin)])
-    title = f"{'Tuning on' if tuned else 'Policies compared on'} {origin.label}"
-    return Page(title, origin, [finding._replace(notes=origin.notes)], sections, styles)
+    finding = qualified(finding, workload)._replace(notes=workload.origin.notes)
+    sections: dict[str, list[Block]] = {"Results": [], "The tuned policy": [*about], **compared(comparison)}
+    sections["The workload"] = [*dag(workload), left_out(workload.origin)]
+    title = f"{'Tuning on' if tuned else 'Policies compared on'} {workload.origin.label}"
+    return Page(title, workload.origin, [finding], sections)
 
 
 def write_comparison(folder: Path, comparison: Comparison, page: Page) -> None:

@@ -35,9 +35,15 @@ def paired_ratio(ours: pd.Series, theirs: pd.Series) -> Ratio:
     pairs = pd.concat([ours, theirs], axis=1, join="inner").dropna().to_numpy(np.float64)
     if not len(pairs):
         return Ratio()
-    if (pairs <= 0).any():  # a count of zero has no logarithm
-        pairs = pairs + 1
-    logs = np.log(pairs[:, 0] / pairs[:, 1])
+    if (pairs > 0).all():
+        logs = np.log(pairs[:, 0] / pairs[:, 1])
+    else:  # zero has no logarithm, so the means are compared, with the delta method's interval
+        means = pairs.mean(axis=0)
+        if not means.all():
+            value = np.inf if means[0] else 0.0 if means[1] else 1.0
+            end = value if len(pairs) > 1 else np.nan
+            return Ratio(value, end, end, len(pairs))
+        logs = np.log(means[0] / means[1]) + pairs[:, 0] / means[0] - pairs[:, 1] / means[1]
     error = logs.std(ddof=1) / np.sqrt(len(logs)) if len(logs) > 1 else np.nan
     return _from_logarithm(logs.mean(), error, len(logs), len(logs) - 1)
 

@@ -1,14 +1,14 @@
 """Tables and bar charts of the metric columns, with their spread over seeds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from schedlab.report.charts.palette import Palette
-from schedlab.report.drawing.charts import bars
-from schedlab.report.drawing.marks import Drawing
+from schedlab.report.charts.palette import BOUND
+from schedlab.report.charts.plots import bars
 from schedlab.report.page import Cell, Figure, Table
 from schedlab.report.words import MISSING, number, percent
 
@@ -40,12 +40,14 @@ METRICS = {
     "p99_makespan": Metric("p99 makespan", "s"),
     "max_makespan": Metric("longest makespan", "s"),
     "lower_bound": Metric("lower bound", "s", best=None),
+    "excess": Metric("mean makespan over the bound", "%"),
     "end_time": Metric("end time", "s"),
     "blocked_steps": Metric("blocked steps"),
     "throughput": Metric("throughput", "workflows/s", best=max),
     "cloud_share": Metric("cloud share", best=None, show=percent),
     "p50_us": Metric("median time of a decision", "\N{MICRO SIGN}s"),
 }
+_LABELS = {"policy": "Policy", "workflows": "Workflows", "method": "Method"}  # a swept key stays as typed
 SPREAD = "Means, with the standard deviation over seeds where it shows. The best is bold."
 WHISKERS = "Lower is better. Whiskers span the seeds."
 
@@ -66,55 +68,39 @@ def among(rows: pd.DataFrame, policies: Iterable[str]) -> pd.DataFrame:
 
 
 def metric_table(
-    name: str, heading: str, caption: str, rows: pd.DataFrame, metrics: Iterable[str], *labels: str
+    name: str, heading: str, rows: pd.DataFrame, metrics: Sequence[str], *by: str, across: str = ""
 ) -> Table:
-    """A column for each metric. `labels` name the rows: by default, the policy."""
-    columns = {METRICS[metric].label: (rows, metric) for metric in metrics}
-    return _table(name, heading, caption, rows, columns, list(labels or ["policy"]))
+    """A column for each metric, or for one metric at each value of `across`. Rows are named `by` the policy.
 
-
-def sweep_table(
-    name: str, heading: str, caption: str, rows: pd.DataFrame, metric: str, across: str, *labels: str
-) -> Table:
-    """One metric, with a column for each value in the column `across`."""
-    columns = {
-        value if isinstance(value, str) else f"{value:,g}": (part, metric)
-        for value, part in rows.groupby(across, sort=pd.api.types.is_numeric_dtype(rows[across]))
-    }
-    return _table(name, heading, caption, rows, columns, list(labels or ["policy"]))
-
-
-def _table(
-    name: str,
-    heading: str,
-    caption: str,
-    rows: pd.DataFrame,
-    columns: dict[str, tuple[pd.DataFrame, str]],
-    labels: list[str],
-) -> Table:
-    """Rows that share the labels before `policy` compete for the best value."""
+    Rows that share the labels before `policy` compete for the best value. A bound is no rival.
+    """
+    labels, columns = list(by or ["policy"]), {METRICS[metric].label: (rows, metric) for metric in metrics}
+    if across:
+        parts = rows.groupby(across, sort=pd.api.types.is_numeric_dtype(rows[across]))
+        columns = {_label(value): (part, metrics[0]) for value, part in parts}
     data = rows[labels].drop_duplicates().reset_index(drop=True)
     keys = list(data.itertuples(index=False, name=None))
-    contests = [key[: labels.index("policy")] for key in keys]
-    cells = [[Cell(part if isinstance(part, str) else f"{part:,}") for part in key] for key in keys]
-    for header, (part, column) in columns.items():
-        metric, values = METRICS[column], part[column].to_numpy(np.float64)
-        owners = list(zip(*(part[label] for label in labels), strict=True))
-        samples = [values[np.array([owner == key for owner in owners]) & np.isfinite(values)] for key in keys]
-        means = [each.mean() if len(each) else np.nan for each in samples]
-        spreads = [each.std(ddof=1) if len(each) > 1 else np.nan for each in samples]
-        for line, contest, mean, spread in zip(cells, contests, means, spreads, strict=True):
-            rivals = [value for value, of in zip(means, contests, strict=True) if of == contest]
-            line.append(_cell(metric, mean, spread, [value for value in rivals if np.isfinite(value)]))
-        data[header], data[f"{header} sd"] = means, spreads
-    trace, header_row = trace_of(rows), [label.capitalize() for label in labels] + list(columns)
-    data = data.dropna(axis=1, how="all").assign(trace=trace)
-    return Table(name, heading, caption, trace, set(rows["policy"]), header_row, cells, data, len(labels))
+    contests = [key if BOUND in key else key[: labels.index("policy")] for key in keys]
+    shown: dict[str, list] = {_LABELS.get(label, label): list(map(_label, data[label])) for label in labels}
+    for header, (part, metric) in columns.items():
+        summary = part.groupby(labels)[metric].agg(["mean", "std"])
+        data[header], data[f"{header} sd"] = data.join(summary, on=labels)[["mean", "std"]].to_numpy().T
+        means = data[header].to_numpy()
+        rivals = [means[[other == contest for other in contests]] for contest in contests]
+        shown[header] = list(map(partial(_cell, METRICS[metric]), means, data[f"{header} sd"], rivals))
+    policies, data = set(rows["policy"]) - {BOUND}, data.dropna(axis=1, how="all")
+    caption = SPREAD if rows["seed"].nunique() > 1 else "The best is bold."
+    return Table(name, heading, caption, trace_of(rows), policies, data, shown, len(labels))
 
 
-def _cell(metric: Metric, mean: float, spread: float, rivals: list[float]) -> Cell:
+def _label(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:,.10g}"
+
+
+def _cell(metric: Metric, mean: float, spread: float, rivals: np.ndarray) -> Cell:
     if not np.isfinite(mean):
         return Cell(MISSING)
+    rivals = rivals[np.isfinite(rivals)]
     text, contested = metric.show(mean), len({metric.show(value) for value in rivals}) > 1
     best = contested and metric.best is not None and text == metric.show(metric.best(rivals))
     return Cell(text, _as_precise(spread, text), best)
@@ -128,17 +114,11 @@ def _as_precise(spread: float, mean: str) -> str:
     return f"{rounded:,.{decimals}f}" if rounded > 0 else ""
 
 
-def metric_bars(rows: pd.DataFrame, metric: str, styles: Palette, title: str = "") -> Drawing:
-    values = {
-        policy: part.to_numpy(np.float64) for policy, part in rows.groupby("policy", sort=False)[metric]
-    }
-    bound = rows["lower_bound"].mean() if metric == "mean_makespan" else None
-    return bars(title or METRICS[metric].label, values, styles, bound)
-
-
-def metric_figure(
-    name: str, heading: str, caption: str, rows: pd.DataFrame, metrics: Iterable[str], styles: Palette
-) -> Figure:
+def metric_figure(name: str, heading: str, rows: pd.DataFrame, metrics: Iterable[str]) -> Figure:
     """A panel of bars for each metric."""
-    panels = [metric_bars(rows, metric, styles) for metric in metrics]
+    panels, policies = [], rows.groupby("policy", sort=False)
+    for metric in metrics:
+        bound = rows["lower_bound"].mean() if metric == "mean_makespan" else None
+        panels.append(bars(METRICS[metric].label, dict(list(policies[metric])), bound))
+    caption = WHISKERS if rows["seed"].nunique() > 1 else "Lower is better."
     return Figure(name, heading, caption, trace_of(rows), set(rows["policy"]), panels)

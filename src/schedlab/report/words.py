@@ -1,11 +1,14 @@
 """Numbers and names as a reader wants them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
 
 from schedlab.report.estimate import Ratio
 
 MISSING = "\N{EN DASH}"
+RATIO = ("ratio", "low", "high")
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
@@ -18,6 +21,14 @@ def number(value: float) -> str:
     return f"{value:#.3g}".rstrip(".") if abs(value) < 99.95 else "100"
 
 
+def compact(value: float) -> str:
+    """A tick's label: 2,500 is 2.5k."""
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.5g}{letter}"
+    return f"{value:.5g}"
+
+
 def percent(share: float) -> str:
     if not math.isfinite(share):
         return MISSING
@@ -26,6 +37,8 @@ def percent(share: float) -> str:
 
 def change(ratio: float) -> str:
     """A ratio as "12.0% lower", "3.0% higher" or "4.20 times as high"."""
+    if math.isinf(ratio):
+        return "infinitely higher"
     if ratio >= 2:
         return f"{number(ratio)} times as high"
     if abs(ratio - 1) < 0.0005:
@@ -36,7 +49,7 @@ def change(ratio: float) -> str:
 def signed(ratio: float) -> str:
     """A ratio for a table: "-12.0%", "+3.0%", or a factor from 2 up."""
     if ratio >= 2:
-        return number(ratio) + TIMES
+        return number(ratio) + TIMES * math.isfinite(ratio)
     return ("+" if ratio >= 1.0005 else "") + percent(ratio - 1)
 
 
@@ -46,9 +59,10 @@ def interval(ratio: Ratio) -> str:
     return f"{first.removesuffix(' ' + second.partition(' ')[2])} to {second}"
 
 
-def effect(ratio: Ratio) -> str:
-    """For a table: "-12.0% (-15.0% to -9.0%)"."""
-    return signed(ratio.value) + (f" ({signed(ratio.low)} to {signed(ratio.high)})" if ratio.interval else "")
+def effects(rows: pd.DataFrame) -> Iterator[str]:
+    """For a table with the columns `RATIO`: "-12.0% (-15.0% to -9.0%)"."""
+    for ratio in map(Ratio, *(rows[column] for column in RATIO)):
+        yield signed(ratio.value) + f" ({signed(ratio.low)} to {signed(ratio.high)})" * ratio.interval
 
 
 def listing(names: Iterable[str]) -> str:

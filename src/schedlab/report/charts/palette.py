@@ -1,59 +1,46 @@
 """A colour and a marker for each policy, the same in every figure."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from typing import NamedTuple
 
-from schedlab.policies import BATCH, EDGE, LEARNED
-from schedlab.report.drawing.marks import MARKERS, Style
+from schedlab.policies import BATCH, EDGE
+from schedlab.report.claims.papers import DOS
 
-# Paul Tol's "muted" scheme for colour-blind readers, between four that stay apart from it for them too.
-BLUE, BROWN, INDIGO, ROSE, TEAL, SAND, CYAN, WINE, GREEN, OLIVE, PURPLE, BLACK, GREY = COLOURS = (
-    *("#3366ff", "#663300"),
-    *("#332288", "#cc6677", "#44aa99", "#ddcc77", "#88ccee", "#882255", "#117733", "#999933", "#aa4499"),
-    *("#000000", "#cccccc"),
-)
-# These keep their colours from one report to the next.
+MARKERS = "os^Dv><PX*phd"  # one for each colour of `column.mplstyle`
+MUTED = "#7a8391"
+BOUND, CAPACITY, RECORDED = REFERENCES = "lower bound", "total capacity", "recorded in the log"  # no policies
+# These keep their places in the colour cycle from one report to the next.
 _USUAL = {
-    "heft": CYAN,
-    "peft": TEAL,
-    "est": SAND,
-    "greedy": OLIVE,
-    "least_work": GREEN,
-    "random": GREY,
-    "ac": PURPLE,
-    "dt": WINE,
-    "udc": ROSE,
-    "dos_plus": INDIGO,
-    "least_work_plus": BLACK,
-    "fcfs": SAND,
-    "sjf": OLIVE,
-    "easy": CYAN,
-    "easy_sjbf": TEAL,
-    "conservative": BROWN,
-    "saf": GREEN,
-    "multifactor": PURPLE,
-    "predictor": WINE,
-    "prioris": ROSE,
-    "prioris_plus": INDIGO,
-    "tuned": BLUE,
+    **{"heft": 0, DOS: 1, "dt": 2, "est": 3, "peft": 4, "ac": 5, "greedy": 6, "least_work": 7},
+    **{"dos_plus": 8, "least_work_plus": 11, "random": 12},
+    **{"easy": 0, "prioris": 1, "predictor": 2, "fcfs": 3, "easy_sjbf": 4, "multifactor": 5, "sjf": 6},
+    **{"saf": 7, "prioris_plus": 8, "tuned": 9, "conservative": 10},
 }
+_SPARE_FIRST = (9, 10, *range(9), 11, 12)
+
+
+class Style(NamedTuple):
+    """Under Matplotlib's names. Marker and dashes tell a series apart where colour does not."""
+
+    color: str
+    marker: str = ""
+    linestyle: str = "-"
+
+
 Palette = dict[str, Style]
 
 
-def palette(*groups: Iterable[str]) -> Palette:
+def palette(*groups: Collection[str]) -> Palette:
     """Each group holds the policies that may share a figure.
 
-    Users' policies get the first free colours. Once those run out, a policy is dashed, in the colour of the
-    one whose variant it is.
+    Users' policies get the first free colours. Once those run out, a policy shares the least used one, with
+    dashes and another marker.
     """
-    sets = [list(group) for group in groups]
-    names = dict.fromkeys(name for group in sets for name in group)
-    styles: Palette = {}
-    for name in sorted(names, key=lambda name: (name not in _USUAL, name in BATCH | EDGE | LEARNED)):
-        taken = [styles[other] for other in styles if any(name in each and other in each for each in sets)]
-        free = [colour for colour in COLOURS if all(style.colour != colour for style in taken)]
-        kin = max((other for other in _USUAL if name.startswith(f"{other}_")), key=len, default="")
-        colour = _USUAL.get(name) or next(iter(free), _USUAL.get(kin, COLOURS[len(taken) % len(COLOURS)]))
-        sharing = sum(style.colour == colour for style in taken)
-        marker = list(MARKERS)[(COLOURS.index(colour) + sharing) % len(MARKERS)]
-        styles[name] = Style(colour, marker, dashed=0 < sharing <= len(MARKERS))
+    names = {name for group in groups for name in group} - {*REFERENCES}
+    places, styles = dict[str, int](), dict.fromkeys(REFERENCES, Style(MUTED, linestyle="--"))
+    for name in sorted(names, key=lambda name: (name not in _USUAL, name in BATCH | EDGE, name)):
+        taken = [places[other] for other in places if any(name in each and other in each for each in groups)]
+        place = places[name] = _USUAL.get(name, min(_SPARE_FIRST, key=taken.count))
+        sharing = taken.count(place)
+        styles[name] = Style(f"C{place}", MARKERS[(place + sharing) % len(MARKERS)], "--" if sharing else "-")
     return styles

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from schedlab.report.claims import reasons
+from schedlab.report.claims.papers import DOS, DOS_RANDOM, PAPER_FCFS
 from schedlab.report.claims.verdict import NOT_TESTABLE, REPRODUCED, REVERSED, Effect, verdict
 from schedlab.report.estimate import Ratio, growth, policy_ratio
 
-PAPER_FCFS = "fcfs_blind_2"  # blind, and two jobs at a time like PRIORIS
 PAPER_JOBS, PAPER_SCALE = 5000, 20_000
 LOWER, TIMES, KEPT = "% lower", "times", "% kept"  # the units of ratios; any other is of an upper limit
 NO_FIGURE = np.nan
-COLUMNS = ("paper", "claim", "unit", "paper_value", "ours", "low", "high", "samples", "trace")
+_Table: TypeAlias = pd.DataFrame | None  # where its study was left out
+COLUMNS = ["paper", "claim", "unit", "paper_value", "ours", "low", "high", "samples", "trace"]
 
 
 @dataclass(frozen=True)
@@ -50,25 +52,21 @@ class Claim:
         return found, self.reason
 
 
-def claims(
-    batch: pd.DataFrame | None, edge: pd.DataFrame | None, latency: pd.DataFrame | None
-) -> pd.DataFrame:
+def claims(batch: _Table, edge: _Table, latency: _Table) -> pd.DataFrame:
     """A row per claim of each paper that was studied. `low` and `high` bound the 95% interval of `ours`."""
-    groups = []
+    groups: list[tuple] = []
     if batch is not None:
         groups.append(("PRIORIS", _of(batch, scenario="at_once"), _prioris))
     if edge is not None or latency is not None:
         edge, latency = (pd.DataFrame() if table is None else table for table in (edge, latency))
         top = edge[edge["workflows"] == _judged_scale(edge)] if len(edge) else edge
         groups += [("DOS", top, _schedules), ("DOS", latency, _decisions)]
-    judged = (
-        {"paper": paper, "claim": claim.text, "unit": claim.unit, "paper_value": claim.paper}
-        | dict(zip(("ours", "low", "high"), claim.ours(), strict=True))
-        | {"samples": claim.measured.samples, "trace": ", ".join(dict.fromkeys(rows.get("trace", [])))}
-        | dict(zip(("verdict", "reason"), claim.judged(), strict=True))
+    judged = [
+        (paper, each.text, each.unit, each.paper, *each.ours(), each.measured.samples, trace, *each.judged())
         for paper, rows, stated in groups
-        for claim in stated(rows)
-    )
+        for trace in [", ".join(dict.fromkeys(rows.get("trace", [])))]
+        for each in stated(rows)
+    ]
     return pd.DataFrame(judged, columns=[*COLUMNS, "verdict", "reason"])
 
 
@@ -101,15 +99,21 @@ def _schedules(rows: pd.DataFrame) -> Iterator[Claim]:
         ("mean_makespan", "Mean makespan", "est", 78, reasons.order_matters(rows)),
         ("blocked_steps", "Blocked steps", "ac", 88, reasons.student(rows)),
         ("end_time", "End time", "ac", 74, reasons.student(rows)),
-        ("end_time", "End time", "udc_random", 100 * (1 - 52_206.01 / 52_331.74), reasons.LINEARIZATION),
-        ("blocked_steps", "Blocked steps", "udc_random", 100 * (1 - 9729.45 / 9995), reasons.LINEARIZATION),
+        ("end_time", "End time", DOS_RANDOM, 100 * (1 - 52_206.01 / 52_331.74), reasons.LINEARIZATION),
+        (
+            "blocked_steps",
+            "Blocked steps",
+            DOS_RANDOM,
+            100 * (1 - 9729.45 / 9995),
+            reasons.LINEARIZATION,
+        ),
     ):
         text = f"{label} of DOS against {other}, at 20,000 workflows"
-        yield Claim(text, paper, LOWER, policy_ratio(rows, metric, "udc", other), reason, lacks)
+        yield Claim(text, paper, LOWER, policy_ratio(rows, metric, DOS, other), reason, lacks)
     for other, theirs in (("heft", 0.220), ("est", 0.311), ("peft", 0.225), ("ac", 0.098), ("dt", 0.383)):
         text = f"Throughput of DOS against {other}, at 20,000 workflows"
         paper, unit = (100, KEPT) if other == "dt" else (0.383 / theirs, TIMES)
-        ratio = policy_ratio(rows, "throughput", "udc", other)
+        ratio = policy_ratio(rows, "throughput", DOS, other)
         yield Claim(text, paper, unit, ratio, reasons.THROUGHPUT, lacks)
 
 
@@ -118,17 +122,17 @@ def _decisions(rows: pd.DataFrame) -> Iterator[Claim]:
         return growth(timed["workflows"], timed["p50_us"]) if len(timed) else Ratio()
 
     eager, lacks = _of(rows, method="eager"), _too_small(rows, "workflows", PAPER_SCALE)
-    udc, span = _of(eager, policy="udc"), "from 500 to 20,000 workflows"
-    speedup = policy_ratio(eager, "p50_us", "dt", "udc")
+    dos, span = _of(eager, policy=DOS), "from 500 to 20,000 workflows"
+    speedup = policy_ratio(eager, "p50_us", "dt", DOS)
     yield Claim("Speed of a DOS decision against DT's, both eager", 3.4, TIMES, speedup, reasons.ATTENTION)
-    kept = slowing(udc).inverse()
+    kept = slowing(dos).inverse()
     yield Claim(f"Speed of a DOS decision, {span}", 100 * 3.74 / 3.82, KEPT, kept, reasons.NOISE, lacks)
     for name, paper in (("heft", 15.84 / 0.17), ("est", 838.87 / 13.99), ("peft", 848.5 / 14.7)):
         text = f"Growth of {name}'s time per decision, {span}"
         yield Claim(text, paper, TIMES, slowing(_of(rows, policy=name)), reasons.PLANNERS, lacks)
-    on_gpu = _of(udc, device="cuda")
+    on_gpu = _of(dos, device="cuda")
     no_gpu = "" if len(on_gpu) else "The paper's time is on a GPU, and ours is on one CPU thread."
-    times = _values(on_gpu if len(on_gpu) else udc, "p50_us", 1e-3)
+    times = _values(on_gpu if len(on_gpu) else dos, "p50_us", 1e-3)
     yield Claim("Time of a DOS decision on a GPU, at most", 3.82, "ms", times, reasons.NOISE, no_gpu)
 
 

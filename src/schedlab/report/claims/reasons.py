@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from schedlab.report.claims.papers import DOS
 from schedlab.report.estimate import policy_ratio
 from schedlab.report.words import change
 
@@ -46,7 +47,7 @@ def our_guards(rows: pd.DataFrame, metric: str, other: str) -> str:
 
 def which_heft(rows: pd.DataFrame) -> str:
     return "Our HEFT plans around the other workflows, and the paper's may not have." + _evidence(
-        rows, "mean_makespan", "udc", "heft_static", "Against a HEFT that is blind to load, DOS's is"
+        rows, "mean_makespan", DOS, "heft_static", "Against a HEFT that is blind to load, DOS's is"
     )
 
 

@@ -1,28 +1,38 @@
 """A schedule as arrays to draw, the same for both simulators."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
+from schedlab.platforms.continuum import Node
 from schedlab.platforms.pools import Pools
-from schedlab.report.drawing.axis import Axis
+from schedlab.report.charts.axes import scale
 from schedlab.report.findings import deciding
 from schedlab.report.metrics import ranked
 from schedlab.schedule.table import completed_attempts
 from schedlab.study.compare import Comparison
 
-BINS = 160
+BINS, MOST_PANELS = 160, 6
+Run = np.recarray  # by task: the node, start and finish of its completed attempt
+_UNITS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
-@dataclass
-class Run:
-    """One policy's completed attempts, by task."""
+class Clock:
+    """Time from `start` to `end`, in the unit that suits."""
 
-    node: np.ndarray
-    start: np.ndarray
-    finish: np.ndarray
+    def __init__(self, start: float, end: float) -> None:
+        span = end - start or 1.0
+        unit = next((unit for unit, seconds in _UNITS.items() if span > 5 * seconds), "seconds")
+        self.start, self.seconds = start, _UNITS[unit]
+        self.length, self.label = span / self.seconds, f"time ({unit})"
+
+    def at(self, times: np.ndarray) -> np.ndarray:
+        return ((times - self.start) / self.seconds).clip(0, self.length)
+
+    def across(self, axes: Axes) -> None:
+        scale(axes, "x")
+        axes.set(xlabel=self.label, xlim=(0, self.length))
 
 
 class Activity:
@@ -40,29 +50,24 @@ class Activity:
         if self.pooled:
             self.nodes, self.cores, self.resource = list(platform.pools), self.workload.cpu, "Cores"
         else:
-            self.nodes = [
-                _node_name(index, node.name, node.cluster) for index, node in enumerate(platform.nodes)
-            ]
+            self.nodes = [_name(index, node) for index, node in enumerate(platform.nodes)]
             self.cores = platform.demands(self.workload)[0]
             self.resource = "Nodes" if platform.one_task_per_node else "Cores"
         self.by_workflow = not self.pooled and len(self.workload.arrival) > 1
         self.noun = "workflow" if self.by_workflow else "job" if self.pooled else "task"
         self.unit = self.workload.workflow if self.by_workflow else np.arange(len(self.workload))
         self.arrival = self.workload.arrival if self.by_workflow else self.workload.submit
+        end = max(run.finish.max() for run in self.runs.values())
+        self.clock = Clock(self.arrival.min(), end)
+        self.moments = (np.arange(BINS) + 0.5) * self.clock.length / BINS  # the middle of each bin
 
     def run_of(self, schedule: pd.DataFrame) -> Run:
-        done = completed_attempts(self.workload, schedule)
-        return Run(*(done[column].to_numpy() for column in ("node", "start", "finish")))
+        return completed_attempts(self.workload, schedule)[["node", "start", "finish"]].to_records(False)
 
-    @cached_property
-    def clock(self) -> Axis:
-        end = max(run.finish.max() for run in self.runs.values())
-        return Axis.time(self.arrival.min(), end, "the first arrival")
-
-    @cached_property
-    def moments(self) -> np.ndarray:
-        """The middle of each bin."""
-        return self.clock.low + (np.arange(BINS) + 0.5) * (self.clock.high - self.clock.low) / BINS
+    def names(self, units: np.ndarray) -> list[str]:
+        named = self.by_workflow and "workflow" in self.workload.table
+        ids = self.workload.table["workflow"].array if named else self.workload.ids
+        return [str(ids[np.argmax(self.unit == unit)]) for unit in units]
 
     def finishes(self, run: Run) -> np.ndarray:
         """By unit."""
@@ -74,13 +79,11 @@ class Activity:
         """By bin: the jobs that wait to start, or the workflows and tasks that have not finished."""
         return self.mean_in_bins(self.arrival, run.start if self.pooled else self.finishes(run))
 
-    def mean_in_bins(
-        self, start: np.ndarray, finish: np.ndarray, weight: np.ndarray | float = 1
-    ) -> np.ndarray:
+    def mean_in_bins(self, start: np.ndarray, finish: np.ndarray, weight: ArrayLike = 1) -> np.ndarray:
         """The mean over each bin of the total weight of the intervals that are open."""
         total, weight = np.zeros(BINS + 1), np.broadcast_to(weight, len(start))
         for times, sign in ((start, 1), (finish, -1)):
-            position = self.clock.at(times) * BINS
+            position = self.clock.at(times) / self.clock.length * BINS
             whole = position.astype(np.int64)
             # A step up counts fully from its bin on, less the part of that bin which came before it.
             total += sign * np.bincount(whole, weight, BINS + 1).cumsum()
@@ -88,5 +91,5 @@ class Activity:
         return total[:BINS].round(6).clip(0)
 
 
-def _node_name(index: int, name: str | None, cluster: int | str) -> str:
-    return name or f"{'cloud' if cluster == 'cloud' else 'node'} {index}"
+def _name(index: int, node: Node) -> str:
+    return node.name or f"{'cloud' if node.cluster == 'cloud' else 'node'} {index}"

@@ -5,20 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from schedlab.policies import ABLATIONS
-from schedlab.report.charts.palette import Palette
-from schedlab.report.claims.judge import PAPER_FCFS
+from schedlab.report.charts.plots import series_of, steps
+from schedlab.report.claims.papers import PAPER_FCFS
 from schedlab.report.estimate import policy_ratio
 from schedlab.report.findings import versus
-from schedlab.report.metrics import (
-    SPREAD,
-    WHISKERS,
-    among,
-    metric_bars,
-    metric_figure,
-    metric_table,
-    ranked,
-    trace_of,
-)
+from schedlab.report.metrics import METRICS, WHISKERS, among, metric_figure, metric_table, ranked, trace_of
 from schedlab.report.page import Block, Figure, Finding
 from schedlab.report.words import change, counted, number
 
@@ -34,6 +25,7 @@ _BASELINES = {
     "sjf_blind": "starts the shortest, without looking",
     "predictor": "holds back jobs that a trained model expects to fail",
 }
+_CHARTED = ("mean_wait", "makespan", "failures")
 _COLUMNS = ("makespan", "mean_wait", "max_wait", "mean_bounded_slowdown", "failures", "dependency_violations")
 
 
@@ -41,9 +33,7 @@ def against_fcfs(batch: pd.DataFrame) -> list[Finding]:
     rows = batch[batch["scenario"] == "at_once"]
     if not {"prioris", PAPER_FCFS} <= set(rows["policy"]):
         return []
-    wait, makespan = (
-        policy_ratio(rows, name, "prioris", PAPER_FCFS).value for name in ("mean_wait", "makespan")
-    )
+    wait, makespan = (policy_ratio(rows, name, "prioris", PAPER_FCFS).value for name in _CHARTED[:2])
     waits = ranked(_rivals(rows), "mean_wait")
     detail = (
         f"On {counted(rows['jobs'].max(), 'job')} of {trace_of(rows)}, all submitted at once, its mean wait "
@@ -54,60 +44,45 @@ def against_fcfs(batch: pd.DataFrame) -> list[Finding]:
     return [Finding(f"PRIORIS against FCFS: mean wait {change(wait)}, makespan {change(makespan)}", detail)]
 
 
-def baselines(batch: pd.DataFrame, styles: Palette) -> Iterator[Block]:
+def baselines(batch: pd.DataFrame) -> Iterator[Block]:
     rivals = _rivals(batch)
     if known := [f"{name} {does}" for name, does in _BASELINES.items() if name in set(rivals["policy"])]:
         yield f"The paper does not say how its baselines work, so there are several: {'; '.join(known)}."
     for scenario, rows in rivals.groupby("scenario", sort=False):
         rows, heading = among(rows, ranked(rows, "mean_wait").index), _SCENARIOS[scenario]
-        if scenario != "changed":
-            metrics = ("mean_wait", "makespan", "failures")
-            yield metric_figure(f"prioris_{scenario}", heading, WHISKERS, rows, metrics, styles)
-        table = metric_table(f"prioris_{scenario}", f"{heading}: every metric", SPREAD, rows, _COLUMNS)
-        table.folded = True
         if scenario == "changed":
-            yield from _changed(rivals, styles)
+            yield from _changed(rivals)
+        else:
+            yield metric_figure(f"prioris_{scenario}", heading, rows, _CHARTED)
+        table = metric_table(f"prioris_{scenario}", f"{heading}: every metric", rows, _COLUMNS)
+        table.folded = True
         yield table
 
 
-def _changed(rivals: pd.DataFrame, styles: Palette) -> Iterator[Block]:
+def _changed(rivals: pd.DataFrame) -> Iterator[Block]:
     """The paper's argument against predicting failures."""
     rows = among(rivals, ["prioris", "predictor", PAPER_FCFS])
-    worlds = {
-        title: part
-        for scenario, title in (("at_once", "as trained"), ("changed", "changed"))
-        if len(part := rows[rows["scenario"] == scenario])
-    }
-    if len(worlds) < 2 or "predictor" not in set(rows["policy"]):
-        return
-    both = pd.concat(part.assign(policy=part["policy"] + f", {title}") for title, part in worlds.items())
-    both = among(both, [f"{name}, {title}" for name in rows["policy"].unique() for title in worlds])
-    looks = {label: styles[label.partition(",")[0]] for label in both["policy"]}
-    before, after = (number(ranked(part, "failures")["predictor"]) for part in worlds.values())
-    caption = (
-        "The background load moves to other resources than those that the predictor was trained on. Its "
-        f"failed starts go from {before} to {after}. {WHISKERS}"
-    )
-    panels = [metric_bars(both, metric, looks) for metric in ("failures", "mean_wait")]
-    yield Figure(
-        "prioris_changed",
-        "When the environment changes",
-        caption,
-        trace_of(rows),
-        set(rows["policy"]),
-        panels,
-    )
+    rows = rows.assign(world=rows["scenario"].map({"at_once": 0, "changed": 1})).dropna(subset="world")
+    failures = rows[rows["policy"] == "predictor"].groupby("world")["failures"].mean()
+    if len(failures) == 2:
+        caption = (
+            "The background load moves to other resources than those that the predictor was trained on. Its "
+            f"failed starts go from {number(failures[0])} to {number(failures[1])}. {WHISKERS}"
+        )
+        panels = [
+            steps(METRICS[metric].label, series_of(rows, "world", metric), "", ["as trained", "changed"])
+            for metric in ("failures", "mean_wait")
+        ]
+        heading = "When the environment changes"
+        yield Figure("prioris_changed", heading, caption, trace_of(rows), set(rows["policy"]), panels)
 
 
 def ablation(batch: pd.DataFrame) -> Iterator[Block]:
     parts = [name for name in batch["policy"].unique() if name in ABLATIONS]
-    if parts:
-        rows = among(batch[batch["scenario"] != "changed"], ["prioris", *parts])
-        caption = f"Each row switches one part of PRIORIS off. {SPREAD}"
-        for scenario, part in rows.groupby("scenario", sort=False):
-            yield metric_table(
-                f"ablation_{scenario}", f"{_SCENARIOS[scenario]}: ablation", caption, part, _COLUMNS
-            )
+    rows = among(batch[batch["scenario"] != "changed"], ["prioris", *parts] if parts else [])
+    for scenario, part in rows.groupby("scenario", sort=False):
+        heading = f"{_SCENARIOS[scenario]}: with each part of PRIORIS switched off in turn"
+        yield metric_table(f"ablation_{scenario}", heading, part, _COLUMNS)
 
 
 def _rivals(batch: pd.DataFrame) -> pd.DataFrame:

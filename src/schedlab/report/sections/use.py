@@ -3,58 +3,55 @@
 from collections.abc import Iterator
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 
-from schedlab.report.charts.palette import Palette
-from schedlab.report.drawing.axis import WIDE_RANGE, Axis
-from schedlab.report.drawing.charts import TOP, Series, lines, rows_frame
-from schedlab.report.drawing.marks import MUTED, Drawing, Line, Style
-from schedlab.report.page import Figure
-from schedlab.report.sections.activity import BINS, Activity, Run
+from schedlab.report.charts.axes import name_rows
+from schedlab.report.charts.palette import CAPACITY, Palette
+from schedlab.report.charts.plots import WIDE_FOR_BARS, lines
+from schedlab.report.page import Figure, Panel
+from schedlab.report.sections.activity import BINS, MOST_PANELS, Activity
 
-MOST_PANELS, MOST_NODES, STRIP = 6, 40, 16
+MOST_NODES = 40
 
 
-def use_over_time(activity: Activity, styles: Palette, prefix: str = "") -> Iterator[Figure]:
+def use_over_time(activity: Activity) -> Iterator[Figure]:
     """Totals for every policy, then each node or pool where there are several."""
-    runs, clock, moments = activity.runs, activity.clock, activity.moments
+    runs, label, moments = activity.runs, activity.clock.label, activity.moments
     used = {
-        policy: Series(moments, activity.mean_in_bins(run.start, run.finish, activity.cores))
-        for policy, run in runs.items()
+        name: (moments, activity.mean_in_bins(run.start, run.finish, activity.cores))
+        for name, run in runs.items()
     }
     if np.isfinite(total := activity.capacity.sum()):
-        used["capacity"] = Series(np.array([clock.low, clock.high]), np.full(2, total))
-    waiting = {policy: Series(moments, activity.backlog(run)) for policy, run in runs.items()}
-    styles = {"capacity": Style(MUTED, dashed=True)} | styles
+        used[CAPACITY] = moments[[0, -1]], np.full(2, total)
+    waiting = {name: (moments, activity.backlog(run)) for name, run in runs.items()}
     backlog = "Jobs waiting" if activity.pooled else f"Unfinished {activity.noun}s"
-    peaks = [series.y.max() for series in waiting.values()]
-    apart = max(peaks) > WIDE_RANGE * max(1, min(peaks))  # one policy's backlog would flatten the others'
-    panels = [
-        lines(f"{activity.resource} in use", used, styles, clock, Axis.from_zero),
-        lines(backlog, waiting, styles, clock, _counting if apart else Axis.from_zero),
-    ]
+    peaks = [max(1, each.max()) for _, each in waiting.values()]
+    wide = 1 if max(peaks) > WIDE_FOR_BARS * min(peaks) else np.inf  # one backlog would flatten the others
+    panels = [lines(f"{activity.resource} in use", used, label), lines(backlog, waiting, label, wide)]
     caption = f"Means over {BINS} equal spans of time{activity.which_seed}."
-    yield Figure(f"{prefix}use", "Use over time", caption, activity.trace, runs, panels, wide=True)
+    yield Figure("use", "Use over time", caption, activity.trace, runs, panels)
 
     if 1 < len(activity.nodes) <= MOST_NODES and activity.resource == "Cores":
         kind, shown = "pool" if activity.pooled else "node", list(runs)[:MOST_PANELS]
         caption = f"A strip is full when all of the {kind}'s cores are busy. The best policies come first."
         if not np.isfinite(activity.capacity).all():
             caption += " That of an unlimited node is full at its peak."
-        panels = [_strips(activity, policy, runs[policy], styles[policy].colour) for policy in shown]
-        yield Figure(f"{prefix}use_by_{kind}", f"Use of each {kind}", caption, activity.trace, shown, panels)
+        panels = [_strips(activity, policy) for policy in shown]
+        yield Figure(f"use_by_{kind}", f"Use of each {kind}", caption, activity.trace, shown, panels)
 
 
-def _counting(values: np.ndarray) -> Axis:
-    return Axis.logarithmic(0, values.max())
-
-
-def _strips(activity: Activity, title: str, run: Run, colour: str) -> Drawing:
-    drawing = rows_frame(title, activity.clock, activity.nodes, STRIP)
-    across = np.concatenate([[0], activity.clock.at(activity.moments), [1]])
+def _strips(activity: Activity, policy: str) -> Panel:
+    run, across, strips = activity.runs[policy], np.pad(activity.moments, 1, "edge"), []
     for node, capacity in enumerate(activity.capacity):
-        here, floor = run.node == node, TOP + STRIP * (node + 1) - 1
+        here = run.node == node
         used = activity.mean_in_bins(run.start[here], run.finish[here], activity.cores[here])
         share = np.pad(used / (capacity if np.isfinite(capacity) else used.max() or 1), 1)
-        drawing.marks.append(Line(across, floor - (STRIP - 2) * share, colour, filled=True))
-        drawing.marks.append(Line((0, 1), (floor, floor), colour, 0.5))
-    return drawing
+        strips.append(np.column_stack([across, node + 0.45 - 0.85 * share]))
+
+    def draw(axes: Axes, styles: Palette) -> None:
+        axes.add_collection(PolyCollection(strips, color=styles[policy].color))
+        name_rows(axes, dict(enumerate(activity.nodes)), len(strips))
+        activity.clock.across(axes)
+
+    return Panel(policy, draw, rows=len(strips) + 1)

@@ -1,21 +1,23 @@
 """The verdicts on the papers' figures."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from schedlab.report.claims.judge import KEPT, LOWER
+from schedlab.report.claims.papers import POLICIES
 from schedlab.report.claims.verdict import ENOUGH, NOT_TESTABLE, REPRODUCED, VERDICTS
 from schedlab.report.estimate import Ratio
-from schedlab.report.page import Block, Cell, Finding, Table
+from schedlab.report.page import Block, Finding, Table
 from schedlab.report.words import MISSING, change, counted, interval, listing, number, percent
 
-_SOURCES = {
-    "PRIORIS": ("prioris", "fcfs_blind_2", "sjf_blind", "predictor"),
-    "DOS": ("udc", "udc_random", "ac", "dt", "heft", "peft", "est", "measure_latency"),
-}
+RULE = (
+    f"A claim is reproduced when our effect is at least {ENOUGH:.0%} of the paper's. Otherwise it is "
+    "smaller, no difference or reversed, as the 95% interval in brackets lies on the paper's side of "
+    "zero, around it, or on the other side. Neither paper gives its code or its constants, so a verdict "
+    "is on this implementation of its text."
+)
 
 
 def tally(claims: pd.DataFrame) -> Finding:
@@ -28,23 +30,13 @@ def tally(claims: pd.DataFrame) -> Finding:
     return Finding(f"Of {counted(tested, 'claim')} that this run can test, {held} hold", " ".join(sentences))
 
 
-def verdicts(claims: pd.DataFrame) -> Iterator[Block]:
-    yield (
-        f"A claim is reproduced when our effect is at least {ENOUGH:.0%} of the paper's. Otherwise it is "
-        "smaller, no difference or reversed, as the 95% interval in brackets lies on the paper's side of "
-        "zero, around it, or on the other side. Neither paper gives its code or its constants, so a verdict "
-        "is on this implementation of its text."
-    )
-    header = ["Claim", "Paper", "Here", "Verdict", "Trace", "Likely reason"]
-    for paper, rows in claims.fillna({"trace": "", "reason": ""}).groupby("paper", sort=False):
-        cells = [
-            list(map(Cell, (row.claim, _stated(row), _found(row), row.verdict, row.trace, row.reason)))
-            for row in rows.itertuples()
-        ]
-        name, heading, trace = f"claims_{paper.lower()}", f"The {paper} paper", listing(_traces(rows))
-        yield Table(
-            name, heading, "", trace, _SOURCES[paper], header, cells, rows, len(header), verdicts=True
-        )
+def table(paper: str, claims: pd.DataFrame) -> Block:
+    rows = claims.fillna({"trace": "", "reason": ""})
+    stated, found = map(_stated, rows.itertuples()), map(_found, rows.itertuples())
+    shown = {"Claim": rows["claim"], "Paper": stated, "Here": found, "Verdict": rows["verdict"]}
+    shown |= {"Trace": rows["trace"], "Likely reason": rows["reason"]}
+    name, heading, trace = f"claims_{paper.lower()}", f"The {paper} paper", listing(_traces(rows))
+    return Table(name, heading, "", trace, POLICIES[paper], rows, shown, len(shown), verdicts=True)
 
 
 def _traces(rows: pd.DataFrame) -> list[str]:

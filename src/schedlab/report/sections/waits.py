@@ -6,50 +6,44 @@ import numpy as np
 import pandas as pd
 
 from schedlab.batch.metrics import bounded_slowdown
-from schedlab.report.charts.palette import Palette
-from schedlab.report.drawing.axis import Axis, compact
-from schedlab.report.drawing.charts import Series, dots, lines
-from schedlab.report.drawing.marks import MUTED, Style
-from schedlab.report.page import Block, Cell, Figure, Table
+from schedlab.report.charts.palette import RECORDED
+from schedlab.report.charts.plots import WIDE_FOR_BARS, dots, lines, steps
+from schedlab.report.page import Block, Figure, Table
 from schedlab.report.sections.activity import Activity
-from schedlab.report.words import change, counted, number, signed
+from schedlab.report.words import change, compact, counted, number, signed
 
 MOST_SIZES, MOST_USERS = 6, 12
-RECORDED = "recorded in the log"
-_TITLES = "Mean wait (s)", "Mean bounded slowdown"
 
 
-def waits(activity: Activity, styles: Palette, prefix: str = "") -> Iterator[Block]:
-    size, sizes = _size_classes(activity.workload.cpu)
+def waits(activity: Activity) -> Iterator[Block]:
+    workload, trace, policies = activity.workload, activity.trace, activity.runs
+    size, sizes = _size_classes(workload.cpu)
     if len(sizes) > 1:
-        means, across = _means(activity, size), Axis.steps(sizes, "cores of the job, up to")
+        means, x = _means(activity, size), np.arange(len(sizes))
         panels = [
-            lines(title, {name: Series(np.arange(len(sizes)), y) for name, y in each.items()}, styles, across)
+            steps(title, {name: (x, y) for name, y in each.items()}, "cores of the job, up to", sizes)
             for title, each in means.items()
         ]
         caption = "A policy that lowers the mean may do so at the cost of the largest jobs."
-        yield Figure(f"{prefix}by_size", "By job size", caption, activity.trace, activity.runs, panels)
-        yield _table(f"{prefix}by_size", "Cores, up to", sizes, size, means, activity)
+        yield Figure("by_size", "By job size", caption, trace, policies, panels)
+        yield _table("by_size", "Cores, up to", sizes, size, means, activity)
 
-    user, users = activity.workload.codes("user")
+    user, users = workload.codes("user")
     if len(users) > 1:
-        heaviest = np.argsort(
-            -np.bincount(user, activity.workload.runtime * activity.workload.cpu), kind="stable"
-        )
+        heaviest = np.argsort(-np.bincount(user, workload.runtime * workload.cpu), kind="stable")
         user, users = np.argsort(heaviest)[user], [users[code] or "(none)" for code in heaviest]
         means = _means(activity, user)
-        panels = [dots(title, users[:MOST_USERS], each, styles) for title, each in means.items()]
-        caption = f"{counted(len(users), 'user')}, by the core-hours that they used"
-        caption += (
-            f": the first {MOST_USERS} here, and all in the CSV file." if len(users) > MOST_USERS else "."
-        )
-        yield Figure(f"{prefix}by_user", "By user", caption, activity.trace, activity.runs, panels)
-        yield _table(f"{prefix}by_user", "User", users, user, means, activity)
+        panels = [
+            dots(title, users[:MOST_USERS], {name: y[:MOST_USERS] for name, y in each.items()})
+            for title, each in means.items()
+        ]
+        some = f": the first {MOST_USERS} here, and all in the CSV file" if len(users) > MOST_USERS else ""
+        caption = f"{counted(len(users), 'user')}, by the core-hours that they used{some}."
+        yield Figure("by_user", "By user", caption, trace, policies, panels)
+        yield _table("by_user", "User", users, user, means, activity)
 
 
-def fit(
-    activity: Activity, name: str, start: np.ndarray, styles: Palette, prefix: str = ""
-) -> Iterator[Block]:
+def fit(activity: Activity, name: str, start: np.ndarray) -> Iterator[Block]:
     """The waits that the log recorded beside those of the baseline `name`, which began jobs at `start`."""
     recorded = activity.workload.table["recorded_wait"].to_numpy(np.float64, na_value=np.nan)
     known = np.isfinite(recorded)
@@ -62,34 +56,21 @@ def fit(
         f"{number(model)} s{gap}. The record shows how well the model fits, and is no rival: a real machine "
         "has limits, reservations and downtime that the model lacks. Read gains against a simulated policy."
     )
-    shares, styles = np.linspace(0, 99, 100), styles | {RECORDED: Style(MUTED, dashed=True)}
-    quantiles = {each: np.percentile(wait, shares) for each, wait in both.items()}
-    queues = {
-        each: Series(activity.moments, activity.mean_in_bins(submit, submit + both[each])) for each in both
-    }
-    spread = {each: Series(shares, np.floor(wait)) for each, wait in quantiles.items()}
+    shares = np.arange(100)
+    spread = {each: (shares, np.floor(np.percentile(wait, shares))) for each, wait in both.items()}
+    queues = {each: (activity.moments, activity.mean_in_bins(submit, submit + both[each])) for each in both}
     panels = [
-        lines("Wait (s)", spread, styles, Axis.linear(0, 100, "percentile of jobs")),
-        lines("Jobs waiting", queues, styles, activity.clock, Axis.from_zero),
+        lines("Wait (s)", spread, "percentile of jobs", WIDE_FOR_BARS),
+        lines("Jobs waiting", queues, activity.clock.label),
     ]
-    heading, caption = (
-        "The model beside the record",
-        "The nearer the lines, the more the results can be trusted.",
-    )
-    yield Figure(f"{prefix}fit", heading, caption, activity.trace, [name], panels)
-    figures = {each: [wait.mean(), *quantiles[each][[50, 90, 99]]] for each, wait in both.items()}
+    caption = "The nearer the lines, the more the results can be trusted."
+    yield Figure("fit", "The model beside the record", caption, activity.trace, [name], panels)
+    figures = {each: [wait.mean(), *np.percentile(wait, [50, 90, 99])] for each, wait in both.items()}
     data = pd.DataFrame({"wait_s": ["mean", "median", "p90", "p99"]} | figures)
-    rows = [
-        [Cell(what), Cell(number(real)), Cell(number(model)), Cell(signed(model / real if real else np.nan))]
-        for what, real, model in data.itertuples(index=False)
-    ]
-    header, caption = (
-        ["Wait (s)", "Recorded", f"Simulated {name}", "Gap"],
-        f"Of {counted(len(submit), 'job')}.",
-    )
-    yield Table(
-        f"{prefix}fit", "Recorded and simulated waits", caption, activity.trace, [name], header, rows, data
-    )
+    shown = {"Wait (s)": data["wait_s"], "Recorded": data[RECORDED].map(number)}
+    shown |= {f"Simulated {name}": data[name].map(number), "Gap": (data[name] / data[RECORDED]).map(signed)}
+    caption = f"Of {counted(len(submit), 'job')}."
+    yield Table("fit", "Recorded and simulated waits", caption, activity.trace, [name], data, shown)
 
 
 def _size_classes(cores: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -102,28 +83,21 @@ def _size_classes(cores: np.ndarray) -> tuple[np.ndarray, list[str]]:
 
 def _means(activity: Activity, group: np.ndarray) -> dict[str, dict[str, np.ndarray]]:
     """By title and policy, a mean for each group."""
-    means: dict[str, dict[str, np.ndarray]] = {title: {} for title in _TITLES}
+    jobs, runtime, waits, slowdowns = np.bincount(group), activity.workload.runtime, {}, {}
     for policy, run in activity.runs.items():
         wait = run.start - activity.workload.submit
-        for title, values in zip(
-            _TITLES, (wait, bounded_slowdown(wait, activity.workload.runtime)), strict=True
-        ):
-            means[title][policy] = np.bincount(group, values) / np.bincount(group)
-    return means
+        waits[policy] = np.bincount(group, wait) / jobs
+        slowdowns[policy] = np.bincount(group, bounded_slowdown(wait, runtime)) / jobs
+    return {"Mean wait (s)": waits, "Mean bounded slowdown": slowdowns}
 
 
 def _table(
-    name: str, by: str, labels: list[str], group: np.ndarray, means: dict[str, dict], activity: Activity
+    name: str, by: str, labels: list[str], group: np.ndarray, means: dict, activity: Activity
 ) -> Table:
-    columns = {
-        f"{title}: {policy}": values for title, each in means.items() for policy, values in each.items()
+    columns = {"Jobs": np.bincount(group)}
+    columns |= {f"{title}: {policy}": each[policy] for title, each in means.items() for policy in each}
+    shown = {by: labels[:MOST_USERS]} | {
+        key: [*map(number, each[:MOST_USERS])] for key, each in columns.items()
     }
-    data = pd.DataFrame({by: labels, "Jobs": np.bincount(group)} | columns)
-    rows = [
-        [Cell(label), *(Cell(number(value)) for value in values)]
-        for label, *values in data.head(MOST_USERS).itertuples(index=False)
-    ]
-    header, data = list(data), data.assign(trace=activity.trace)
-    return Table(
-        name, "The same in figures", "", activity.trace, activity.runs, header, rows, data, folded=True
-    )
+    data = pd.DataFrame({by: labels} | columns)
+    return Table(name, "The same in figures", "", activity.trace, activity.runs, data, shown, folded=True)

@@ -1,1 +1,0 @@
-"""Charts as plain marks, written as SVG that fits any width and as PDF."""
