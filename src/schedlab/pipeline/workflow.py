@@ -15,6 +15,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from matplotlib import matplotlib_fname
+
 from schedlab.base.errors import InputError
 from schedlab.base.files import checksum
 from schedlab.base.project import PACKAGE, PROJECT
@@ -40,8 +42,10 @@ def stored(path: str) -> str:
 
 
 def report_style() -> list[str | None]:
-    """Checksums of the report's files that are not Python."""
-    return [checksum(PACKAGE / "report" / "templates")]
+    """Checksums of the report's files that are not Python, and of the user's style for Matplotlib."""
+    report = PACKAGE / "report"
+    files = report / "templates", report / "charts/column.mplstyle", Path(matplotlib_fname())
+    return list(map(checksum, files))
 
 
 @contextmanager
