@@ -8,8 +8,8 @@ from pydantic import Field, PositiveInt
 
 from schedlab.base.compiled import kernel, step
 from schedlab.batch.ordering.blind import Blind, take_in
-from schedlab.batch.queue.ranking import job_at, length
-from schedlab.batch.queue.waiting import Queue, empty_queue, remove
+from schedlab.batch.queue.ranking import job_at
+from schedlab.batch.queue.waiting import Queue, empty_queue, length, remove
 from schedlab.batch.run import begin, run
 from schedlab.batch.simulator import advance, attempt, has_slot
 from schedlab.batch.state import NO_JOB, Simulation

@@ -18,6 +18,7 @@ from schedlab.batch.queue.waiting import (
     first_fit_in_subqueue,
     head_of_subqueue,
     hold,
+    length,
     release,
     remove,
 )
@@ -189,7 +190,7 @@ def _cycle(
         queues.reserved = NO_JOB
     for waiting in (waiting_first, not waiting_first):
         subqueue, passed = queues.waiting if waiting else queues.main, signed(0)
-        while has_slot(sim, pool):
+        while length(queue, subqueue) and has_slot(sim, pool):
             _measure_room(sim, state, pool)
             if waiting or not rules.anti_starvation:
                 open_window(state.window, state.room)

@@ -7,7 +7,7 @@ from schedlab.base.compiled import step
 from schedlab.batch.queue.layout import Queue
 from schedlab.batch.queue.occupancy import count_in
 from schedlab.batch.queue.treap import link
-from schedlab.batch.queue.waiting import remove
+from schedlab.batch.queue.waiting import length, remove
 from schedlab.batch.state import NO_JOB
 from schedlab.engine.integers import signed
 
@@ -54,11 +54,6 @@ def job_at(queue: Queue, subqueue: int, rank: int) -> int:
         else:
             job, rank = nodes[job].right, rank - before - 1
     return job
-
-
-@step
-def length(queue: Queue, subqueue: int) -> int:
-    return queue.subqueues[subqueue].jobs
 
 
 @step

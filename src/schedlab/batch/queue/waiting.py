@@ -89,6 +89,11 @@ def contains(queue: Queue, subqueue: int, job: int) -> bool:
 
 
 @step
+def length(queue: Queue, subqueue: int) -> int:
+    return queue.subqueues[subqueue].jobs
+
+
+@step
 def head(queue: Queue, pool: int) -> int:
     """The first job of a pool, or NO_JOB."""
     found, subqueue = NO_JOB, queue.occupied[pool]
