@@ -43,7 +43,7 @@ def test_components_in_one_pool_start_together(jobs):
     schedule = schedlab.simulate(
         jobs((1, 0, 0, 5, 4), ("2+0", 1, 5, 6, 4), ("2+1", 1, 5, 6, 4)), "easy", cpus=8
     )
-    assert schedule[["id", "start"]].to_numpy().tolist() == [["1", 0], ["2+0,2+1", 18_000]]
+    assert schedule[["id", "start"]].to_numpy().tolist() == [["1", 0], ["2+0", 18_000], ["2+1", 18_000]]
     assert Origin.of(schedule).repaired == {"component joined to its heterogeneous job": 1}
 
 

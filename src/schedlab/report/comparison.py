@@ -28,6 +28,7 @@ def write_comparison(folder: Path, comparison: Comparison, page: Page) -> None:
     write_csv(folder / "metrics.csv", comparison.metrics)
     (folder / "schedules").mkdir(exist_ok=True)
     for policy, schedule in comparison.schedules.items():
-        stamped = comparison.bench.workload.origin.stamp(schedule.copy(deep=False))
-        stamped.to_parquet(folder / "schedules" / f"{policy}.parquet", index=False)
+        comparison.bench.handed_out(schedule).to_parquet(
+            folder / "schedules" / f"{policy}.parquet", index=False
+        )
     publish(folder, page)

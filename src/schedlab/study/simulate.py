@@ -32,7 +32,7 @@ def simulate(
     """
     candidate = choose(policy)
     bench = bench_for(workload, [candidate], platform, cpus, seed)
-    return bench.workload.origin.stamp(bench.run(candidate.by_seed([seed])[seed]))
+    return bench.handed_out(bench.run(candidate.by_seed([seed])[seed]))
 
 
 def bench_for(

@@ -15,7 +15,7 @@ def run(job: Job) -> Metrics:
     bench = BatchBench.of(table, job.settings["pools"], job.settings["cpus"])
     schedule = bench.run(scheduler)
     with atomic_write(job.output("schedule")) as draft:
-        schedule.to_parquet(draft, index=False)
+        bench.handed_out(schedule).to_parquet(draft, index=False)
     rows = pd.DataFrame(
         [bench.measure(schedule) | {"seed": bench.seed, "trace": bench.workload.origin.label}]
     )

@@ -65,4 +65,6 @@ def _log(job: Job, metrics: pd.DataFrame) -> Comparison:
     policies = [Candidate(name, build_scheduler(of), "batch") for name, of in job.settings["on_log"].items()]
     bench = bench_for(read_parquet(job.input("log")), policies, job.settings["pools"], job.settings["cpus"])
     schedules = {Path(path).stem: pd.read_parquet(path) for path in job.inputs["schedules"]}
+    # The components of a heterogeneous job in one pool ran as one job, under the first one's id.
+    schedules = {name: rows[rows["id"].isin(bench.workload.ids)] for name, rows in schedules.items()}
     return Comparison(bench.workload.origin.stamp(metrics), bench, schedules)

@@ -5,6 +5,7 @@ from typing import Any, Self
 import pandas as pd
 
 from schedlab.base.errors import InputError
+from schedlab.batch.heterogeneous import split_components
 from schedlab.batch.metrics import metrics
 from schedlab.batch.prepare import prepare
 from schedlab.platforms.files import load_platform
@@ -28,6 +29,9 @@ class BatchBench(Bench):
             raise InputError("batch policies need a platform with `pools`, and this one has `nodes`")
         kept = prepare(with_services(with_notes(table, unused_on_pools(table, pools))), pools)
         return cls(workload if kept is table else Workload(kept), pools, seed)
+
+    def handed_out(self, schedule: pd.DataFrame) -> pd.DataFrame:
+        return super().handed_out(split_components(schedule, self.workload))
 
     def validate(self, schedule: pd.DataFrame) -> None:
         validate(self.workload, self.platform, schedule, self.seed)

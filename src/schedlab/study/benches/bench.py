@@ -22,6 +22,10 @@ class Bench:
         self.validate(schedule)
         return schedule
 
+    def handed_out(self, schedule: pd.DataFrame) -> pd.DataFrame:
+        """A schedule as users get it, with the workload's origin."""
+        return self.workload.origin.stamp(schedule.copy(deep=False))
+
     def validate(self, schedule: pd.DataFrame) -> None:
         raise NotImplementedError
 
