@@ -37,7 +37,13 @@ def test_a_pdf_fits_a_column_with_text_of_eight_points_in_a_font_that_publishers
 def test_a_users_style_overrides_ours_but_never_turns_names_into_markup(where, tmp_path, monkeypatch):
     style = tmp_path / where
     style.parent.mkdir(exist_ok=True)
-    settings = "figure.figsize: 5, 2", "font.size: 11", "font.family: serif", "text.usetex: True"
+    settings = (
+        "figure.figsize: 5, 2",
+        "font.size: 11",
+        "font.family: serif",
+        "text.usetex: True",
+        "axes.grid: False",
+    )
     style.write_text("\n".join([*settings, "axes.prop_cycle: cycler(color=['ff0001', '00ff02'])"]))
     monkeypatch.chdir(tmp_path)
     if style.parent != tmp_path:
@@ -49,6 +55,7 @@ def test_a_users_style_overrides_ours_but_never_turns_names_into_markup(where, t
         and "stroke: #ff0001" in page
         and "#88ccee;" not in page.partition("<main")[2]
     )
+    assert "stroke: #e3e6eb" not in page  # the grid
     assert r">$\frac{1}$ &amp; 50%</text>" in page
 
 

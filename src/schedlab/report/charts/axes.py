@@ -14,7 +14,7 @@ from schedlab.report.words import compact, short
 
 
 def scale(axes: Axes, which: Literal["x", "y"], values: Iterable = (), wide: float = np.inf) -> None:
-    """A grid and a few plain ticks on axis x or y: logarithmic where values span over a factor `wide`."""
+    """A few plain ticks on axis x or y: logarithmic where values span over a factor `wide`."""
     axis, set_scale = (axes.xaxis, axes.set_xscale) if which == "x" else (axes.yaxis, axes.set_yscale)
     most, held = 4 if which == "x" else 5, np.concatenate([[], *values])
     least, greatest = held[held > 0].min(initial=np.inf), held[held > 0].max(initial=0)
@@ -29,13 +29,13 @@ def scale(axes: Axes, which: Literal["x", "y"], values: Iterable = (), wide: flo
         axis.set_major_locator(LogLocator(subs=within_decades, numticks=most + 1))
     axis.minorticks_off()
     axis.set_major_formatter(lambda value, _: compact(value))
-    axis.grid(True)
 
 
 def name_rows(axes: Axes, names: Mapping[int, str], rows: int) -> None:
     """Rows lie at y = 0, 1, 2 and so on, from the top."""
     axes.set_yticks(list(names), [fitted(name, 0.45) for name in names.values()])
     axes.set_ylim(rows - 0.5, -0.5)
+    axes.yaxis.grid(False)
 
 
 def share_of_width(text: str, size: str | float = "medium") -> float:

@@ -64,6 +64,7 @@ def steps(
         scale(axes, "y", [values], WIDE_FOR_LINES)
         axes.set_xticks(range(len(names)), [fitted(name, 0.8 / len(names)) for name in names])
         axes.set(xlabel=across, xlim=(-0.5, end))
+        axes.xaxis.grid(False)
 
     return Panel(title, draw, series)
 
@@ -98,7 +99,7 @@ def dots(title: str, names: list[str], values: Mapping[str, np.ndarray]) -> Pane
             _mark(axes, each, np.arange(len(names)) + shift, styles[series])
         scale(axes, "x", values.values(), WIDE_FOR_BARS)
         name_rows(axes, dict(enumerate(names)), len(names))
-        axes.grid(True, axis="y")
+        axes.yaxis.grid(rcParams["axes.grid"])
 
     return Panel(title, draw, values, len(names))
 
