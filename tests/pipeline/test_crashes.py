@@ -56,6 +56,7 @@ def test_killed_training_resumes_from_its_checkpoint_and_a_second_run_is_refused
     import torch
 
     shutil.rmtree(model := study.stored("models/udc/seed=0"))
+    shutil.rmtree(study.data / "models/udc")
     since, process = time.time(), study.start(popen=OWN_GROUP)
     try:
         study.wait_for(lambda: started(study, "train_student", since), process)

@@ -94,6 +94,8 @@ def test_an_edited_or_deleted_file_reruns_just_what_follows_it(study, file, adde
 
 def test_an_output_that_the_store_has_lost_is_made_again_with_what_follows_it(study):
     shutil.rmtree(study.stored("models/dt/seed=0"))
+    assert study.would_run() == set()  # while the study has its copy
+    shutil.rmtree(study.data / "models/dt")
     assert study.would_run() == DT
 
 

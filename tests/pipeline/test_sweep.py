@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_sweep_runs_just_the_stages_that_its_keys_reach(finished):
     jobs = Counter(
-        name.split("/")[0] for name in finished.dry_run(sweep="model.context=20,30,40 model.width=32,64")
+        name.split("/")[0] for name in finished.dry_run(sweep="model.context=10,20,40 model.width=32,64")
     )
     new_points = 5  # the sixth is the study itself
     once = {"tabulate_sweep": 1, "track": 1, "write_report": 1}

@@ -41,7 +41,7 @@ class Request:
             overrides = [text for text in overrides if not platform or text != f"platform={platform}"]
         scenarios, settings, named, models = Scenarios(), dict[str, Any](), None, DEFAULT_MODELS
         if overrides:
-            from schedlab.pipeline.settings.overrides import compare_settings  # Hydra is slow to import
+            from schedlab.cli.overrides import compare_settings  # Hydra is slow to import
 
             scenarios, settings, named, models = compare_settings(overrides)
         if sum(given is not None for given in (cpus, platform, named)) > 1:

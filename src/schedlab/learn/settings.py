@@ -1,5 +1,6 @@
 """The settings of training. The papers publish none of these values; all are chosen."""
 
+from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Annotated, Any, Self
 
@@ -88,6 +89,14 @@ class _Convolution(Architecture):
                 f"{name}.kernel={self.kernel} in model.layers={model.layers} looks back {reach} steps, "
                 f"more than model.context={model.context}"
             )
+
+
+def fitting_kernel(widest: int, model: Mapping[str, Any]) -> int:
+    """UDC's default kernel, for `conf/network/udc.yaml`."""
+    try:
+        return max(2, min(widest, (int(model["context"]) - 1) // int(model["layers"]) + 1))
+    except (ArithmeticError, LookupError, TypeError, ValueError):  # `ModelSettings` says what is wrong
+        return widest
 
 
 class _Attention(Architecture):

@@ -73,10 +73,6 @@ class StudyFolder:
                 for part in _parts(Path(path)):
                     yield str(Path(documented(path), part)), Path(path, part), _source(path)
 
-    def last_record(self, job: Job) -> Record | None:
-        """Of the job of this name whose outputs the folder holds."""
-        return Record.load(self.path / documented(job.record))
-
     def _ledger(self) -> Ledger:
         ledger = Ledger(self.path)
         if not ledger.path.exists():

@@ -20,7 +20,7 @@ from matplotlib import matplotlib_fname
 from schedlab.base.errors import InputError
 from schedlab.base.files import checksum
 from schedlab.base.project import PACKAGE, PROJECT
-from schedlab.pipeline.folder import StudyFolder, job_files
+from schedlab.pipeline.folder import StudyFolder, documented, job_files
 from schedlab.pipeline.jobs.graph import Graph, Request
 from schedlab.pipeline.jobs.job import STORE, Job
 from schedlab.pipeline.jobs.record import Record
@@ -81,7 +81,9 @@ class Run:
             self.folder = StudyFolder(self.study.config.name, self.graph.jobs_of(self.study))
             self.folder.require_free()
         self._reasons = {
-            key: "" if Path(job.record).exists() else why(job, self.folder.last_record(job))
+            key: ""
+            if Path(job.record).exists()
+            else why(job, Record.load(self.folder.path / documented(job.record)))
             for key, job in self.graph.jobs.items()
         }
         return self.folder

@@ -10,7 +10,7 @@ from threading import Event, Thread
 import pytest
 
 from schedlab.base.files import checksum
-from schedlab.pipeline.jobs.code import code_fingerprint
+from schedlab.base.user_code import code_fingerprint
 from schedlab.pipeline.jobs.execute import execute
 from schedlab.pipeline.jobs.gpu import own_gpu
 from schedlab.pipeline.jobs.job import Job

@@ -7,9 +7,7 @@ from schedlab.base.errors import InputError
 from schedlab.base.project import CONF, PROJECT
 from schedlab.base.settings import Settings
 from schedlab.pipeline.settings.config import Config
-from schedlab.pipeline.settings.overrides import compare_settings
 from schedlab.pipeline.settings.study import Study
-from schedlab.study.compare import Scenarios
 
 
 @pytest.fixture
@@ -94,9 +92,10 @@ def test_a_fault_in_a_users_conf_is_named(own_conf, name, text, message):
 
 
 def test_a_sweep_has_a_study_for_each_point_of_its_grid():
-    study = Study({"sweep": "model.context=20,40 model.width=range(32,65,32) platform=small"})
+    study = Study({"sweep": "model.context=10,40 model.width=range(32,65,32) platform=small"})
     points = [(point.config.model.context, point.config.model.width) for point in study.points]
-    assert points == [(20, 32), (20, 64), (40, 32), (40, 64)]
+    assert points == [(10, 32), (10, 64), (40, 32), (40, 64)]
+    assert [point.settings["udc"]["kernel"] for point in study.points] == [5, 5, 6, 6]  # 9 and 11 steps
     assert study.points[3].swept == {"model.context": 40, "model.width": 64, "platform": "small"}
 
 
@@ -115,6 +114,7 @@ def test_either_study_can_be_left_out(studies, batch, edge):
         ({"hydra": "prioris.patients=1"}, "prioris: unknown setting patients"),
         ({"hydra": "model.width"}, "model.width: is not a setting as key=value"),
         ({"hydra": "seeds=0,1"}, "in brackets"),
+        ({"hydra": "model.context=long"}, "model.context: .* not 'long'"),
         ({"hydra": "udc.kernel=30"}, "udc.kernel=30"),
         ({"hydra": "model.lr=${nothing}"}, "nothing"),
         ({"hydra": "seeds=[1,1]"}, "repeated"),
@@ -161,16 +161,6 @@ def test_snakemake_stops_at_a_bad_setting_before_it_writes_anything(empty):
 
 def test_a_dotted_key_after_config_gets_one_line_that_shows_the_way(empty):
     assert empty.run(fails=True, **{"model.context": 20}).endswith('Write hydra="model.context=20".\n')
-
-
-def test_compare_takes_the_same_keys():
-    scenarios, policies, platform, models = compare_settings(
-        ["load=0.8", "seeds=[1,2]", "prioris.patience=60", "platform=small", "experiment=smoke"]
-    )
-    assert (scenarios, policies) == (Scenarios(load=0.8, seeds=[1, 2]), {"prioris": {"patience": 60}})
-    assert platform.one_task_per_node and models == Path("data/smoke/models")
-    with pytest.raises(InputError, match="unknown setting lod"):
-        compare_settings(["lod=0.8"])
 
 
 def test_the_manual_lists_every_setting():

@@ -15,7 +15,7 @@ from uuid import uuid4
 
 from schedlab.base.errors import InputError
 from schedlab.base.files import PARTIAL, checksum
-from schedlab.pipeline.jobs.code import code_fingerprint
+from schedlab.base.user_code import code_fingerprint
 from schedlab.pipeline.jobs.job import Job
 from schedlab.pipeline.jobs.record import Record, job_lock
 

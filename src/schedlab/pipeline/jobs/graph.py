@@ -15,7 +15,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from schedlab.base.files import checksum
-from schedlab.pipeline.jobs.code import code_fingerprint
+from schedlab.base.user_code import code_fingerprint
 from schedlab.pipeline.jobs.job import STORE, Job
 from schedlab.pipeline.settings.study import Study
 

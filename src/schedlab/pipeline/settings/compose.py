@@ -15,11 +15,13 @@ from yaml import YAMLError
 
 from schedlab.base.errors import InputError
 from schedlab.base.project import CONF, options
+from schedlab.learn.settings import fitting_kernel
 from schedlab.pipeline.settings.config import Config
 from schedlab.pipeline.settings.overrides import single_value, split
 from schedlab.policies import BATCH, EDGE
 
 OWN_CONF = Path("conf")
+OmegaConf.register_new_resolver("fitting_kernel", fitting_kernel)
 
 
 def composed(config: dict[str, Any], point: Sequence[str] = ()) -> tuple[dict[str, Any], set[str]]:

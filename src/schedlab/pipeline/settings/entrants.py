@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from schedlab.base.errors import InputError
-from schedlab.policies import LEARNED
+from schedlab.policies import LEARNED, STUDENT
 from schedlab.study.choose import BUILT_IN, choose
 from schedlab.study.python_policy import PythonPolicy
 
@@ -32,7 +32,7 @@ class Entrant:
 
 def learner(name: str) -> Entrant:
     rule = {"ac": "train_expert", "dos_plus": "train_dos_plus"}.get(name, "train_student")
-    return Entrant(name, LEARNED.get(name, LEARNED["ac"]), trained_by=rule)
+    return Entrant(name, LEARNED.get(name, STUDENT), trained_by=rule)
 
 
 def ready_made(text: str, settings: dict[str, dict[str, Any]]) -> Entrant:

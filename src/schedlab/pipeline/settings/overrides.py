@@ -3,20 +3,15 @@
 import re
 from itertools import islice, product
 from math import prod
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
 from schedlab.base.errors import InputError
-from schedlab.platforms.files import Platform, load_platform
 from schedlab.policies import BATCH, EDGE
-from schedlab.study.compare import Scenarios
 
 MOST_POINTS = 256
 
@@ -61,36 +56,9 @@ def grid(sweep: str) -> list[list[str]]:
     return [list(point) for point in product(*axes.values())]
 
 
-def parse(overrides: list[str]) -> dict[str, Any]:
-    """Nested values. Whether a key exists is for the settings classes to say."""
-    values = OmegaConf.create()
-    for text in overrides:
-        try:
-            OmegaConf.update(values, *single_value(text))
-        except OmegaConfBaseException as error:
-            raise InputError(f"{text}: {str(error).splitlines()[0]}") from None
-    return OmegaConf.to_container(values)  # type: ignore[return-value]
-
-
 def take_policy_settings(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Move the keys that name a built-in policy out of `values`, checked."""
     taken = {name: values.pop(name) for name in BATCH | EDGE if name in values}
     for name, settings in taken.items():
         resolve_name((BATCH | EDGE)[name]).checked(settings, f"policy {name}")
     return taken
-
-
-class _Compared(Scenarios):
-    platform: str | dict[str, Any] | None = None
-    experiment: str = "default"  # whose trained models the learned policies use
-
-
-def compare_settings(
-    overrides: list[str],
-) -> tuple[Scenarios, dict[str, dict[str, Any]], Platform | None, Path]:
-    """For `schedlab compare`: scenarios, settings by policy, the platform and the folder of models."""
-    values = parse(overrides)
-    policies, chosen = take_policy_settings(values), _Compared.checked(values, "settings")
-    scenarios = Scenarios(**chosen.model_dump(include=set(Scenarios.model_fields)))
-    platform = None if chosen.platform is None else load_platform(chosen.platform)
-    return scenarios, policies, platform, Path("data", chosen.experiment, "models")

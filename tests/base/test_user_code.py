@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from schedlab.pipeline.jobs.code import code_fingerprint
+from schedlab.base.user_code import code_fingerprint
 
 FILES = {
     "policies/mine.py": "import numpy, beside\nfrom tools import deep\ndef f():\n    import on_path, lazy",
