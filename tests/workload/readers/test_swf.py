@@ -61,6 +61,7 @@ def part(runtime, status, **others):
         [part(100, 2), job(2), part(200, 2, submit=-1), part(300, 4, submit=-1)],
         [part(100, 2), part(500, 5)],
         [part(200, 2, allocated=8), part(400, 3, allocated=2)],
+        [part(100, 2), part(500, 3, allocated=-1, requested=-1)],
         [part(600, 1), part(100, 2), part(500, 3)],
         [part(100, 2), part(500, 3), part(600, 1)],
         [part(-1, 1), part(100, 2), part(500, 3)],

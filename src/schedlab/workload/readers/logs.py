@@ -68,6 +68,7 @@ def join_parts(records: pd.DataFrame, job: np.ndarray) -> pd.DataFrame:
     joined = records.copy()
     joined.loc[split, "runtime"] = runtime
     for resource in parts.columns.intersection(["cpu", "memory", "gpu", "node_count"]):
-        used = (parts[resource] * seconds).groupby(job).transform("sum", min_count=1)
-        joined.loc[split, resource] = used / runtime
+        size = parts[resource].where(parts[resource] >= 0)  # a part of unknown size is like the others
+        used = (size * seconds).groupby(job).transform("sum")
+        joined.loc[split, resource] = used / seconds.where(size.notna()).groupby(job).transform("sum")
     return joined

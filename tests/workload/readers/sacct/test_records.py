@@ -79,6 +79,16 @@ def test_known_names_settle_which_free_text_has_the_delimiter(is_read_right, rea
         read_as("sacct.txt", selecting(fields, {"Constraints": "amd|intel"}))
 
 
+@pytest.mark.parametrize("following", ["p|q", "p\nq"])
+def test_a_last_free_text_does_not_run_into_the_next_record(is_read_right, read_as, following):
+    fields = ["Account", "JobName", *(name for name in JOB if name not in ("Account", "JobName"))]
+    is_read_right(
+        selecting(fields, {}, OTHERS[0] | {"Comment": "a\nb|c"}, OTHERS[1] | {"Comment": following})
+    )
+    with pytest.raises(InputError, match=r"line 4 .* (read in two ways|cut short)"):
+        read_as("sacct.txt", log({}, OTHERS[0] | {"Comment": "a\n1|c"}, OTHERS[1] | {"Comment": following}))
+
+
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", "^", ";|;", " ", "@@"])
 @pytest.mark.parametrize(
     "fields", [list(JOB), [*JOB, ""], [*list(JOB)[:-2], "NodeList", "State", "ReqTRES", "AllocTRES"]]

@@ -5,6 +5,7 @@ which take linear time.
 """
 
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -45,19 +46,32 @@ def gather(lines: pd.Series, irregular: np.ndarray, names: list[str], delimiter:
     inside = opens.cumsum() > closes.cumsum() - closes
     records = _joined(lines[inside], opens[inside]).to_pandas().set_axis(lines.index[opens])
     stray = lines[~inside]
-    named = [name for name in names if name]  # -p ends each line with the delimiter
-    if named[0] in fields.FREE_TEXT or named[-1] in fields.FREE_TEXT:
+    if any(name in fields.FREE_TEXT for name in _ends(names)):
         stray = stray[stray.str.match(_opening(names, delimiter))]  # the others are more of that text
     return records.reindex(records.index.union(stray.index))
 
 
-def reading(records: pd.Series, names: list[str], delimiter: str, greedy: bool) -> pd.DataFrame:
-    """The fields that are read. Spare cells go to the first free text that fits, or else to the last."""
-    strict, loose = (f"^(?:{_pattern(names, delimiter, greedy, strict)})$" for strict in (True, False))
-    cells = pc.extract_regex(pa.array(records), strict)
-    if cells.null_count:
-        cells = pc.coalesce(cells, pc.extract_regex(pa.array(records), loose))
-    return pa.table(cells).to_pandas().set_axis(records.index)
+def readings(records: pd.Series, names: list[str], delimiter: str) -> list[pd.DataFrame]:
+    """The fields that are read, in each way that may be right.
+
+    Spare cells go to the first free text that fits, or to the last. And where records end in free text, the
+    lines with which one seems to begin may be more of the record before.
+    """
+    runs_on = _ends(names)[1] in fields.FREE_TEXT and records.str.contains("\n").any()
+    texts, found = pa.array(records), []
+    for skipped, greedy in product(("", r"(?s:.*\n)?") if runs_on else ("",), (True, False)):
+        strict, loose = (f"^{skipped}(?:{_pattern(names, delimiter, greedy, s)})$" for s in (True, False))
+        cells = pc.extract_regex(texts, strict)
+        if cells.null_count:
+            cells = pc.coalesce(cells, pc.extract_regex(texts, loose))
+        found.append(pa.table(cells).to_pandas().set_axis(records.index))
+    return found
+
+
+def _ends(names: list[str]) -> tuple[str, str]:
+    """The first field and the last. -p ends each line with the delimiter."""
+    named = [name for name in names if name]
+    return named[0], named[-1]
 
 
 def _pattern(names: list[str], delimiter: str, greedy: bool = False, strict: bool = False) -> str:

@@ -93,20 +93,20 @@ class Records:
             raise self.fault(line, f"{problem} {fields.ADVICE}")
         if records.empty:
             return table
-        one, other = (free_text.reading(records, names, delimiter, greedy) for greedy in (True, False))
-        return pd.concat([table, self._likelier(one, other, table)]).sort_index()
+        readings = free_text.readings(records, names, delimiter)
+        return pd.concat([table, self._likeliest(readings, table)]).sort_index()
 
-    def _likelier(self, one: pd.DataFrame, other: pd.DataFrame, sure: pd.DataFrame) -> pd.DataFrame:
-        """Where two readings differ, that with more names which the records beyond doubt have too."""
-        differs = (one != other).any(axis="columns")
-        if not differs.any():
-            return one
-        known = {name: pd.concat([sure[name], one[name][~differs]]).unique() for name in one}
-        lead = (one.isin(known).astype(int) - other.isin(known)).sum(axis="columns")
-        if (doubtful := differs & (lead == 0)).any():
-            problem = "has the delimiter within a cell, and could be read in two ways."
-            raise self.fault(doubtful.idxmax(), f"{problem} {fields.ADVICE}")
-        return one.where(lead >= 0, other, axis="index")
+    def _likeliest(self, readings: list[pd.DataFrame], sure: pd.DataFrame) -> pd.DataFrame:
+        """Where readings differ, that with the most names which the records beyond doubt have too."""
+        every = pd.concat(readings).rename_axis("line").reset_index().drop_duplicates().set_index("line")
+        sure = pd.concat([sure, every[~every.index.duplicated(keep=False)]])
+        known = every.isin({name: sure[name].unique() for name in sure if name not in fields.IDS})
+        score = known.sum(axis="columns")
+        best = every[(score == score.groupby("line").transform("max")).to_numpy()]
+        if best.index.has_duplicates:
+            problem = "has the delimiter or a line break within a cell, and could be read in two ways."
+            raise self.fault(best.index[best.index.duplicated()].min(), f"{problem} {fields.ADVICE}")
+        return best.rename_axis(None)
 
 
 def _unquoted(lines: pd.Series, header: Header) -> tuple[pd.Series, str]:
