@@ -1,4 +1,7 @@
 import signal
+from functools import partial
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -45,11 +48,23 @@ def test_a_comparison_of_the_first_release_is_set_aside_where_it_is_in_the_way(t
     assert [path.read_text() for path in tmp_path.glob("replaced/*/figures/*")] == ["old"]
 
 
-def test_sigterm_leaves_not_even_the_folder(tmp_path):
-    with pytest.raises(SystemExit, match="143"), adding_to(tmp_path / "out") as draft:
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_not_even_the_folder(tmp_path, request, number):
+    request.addfinalizer(partial(signal.signal, number, signal.signal(number, signal.SIG_DFL)))  # nohup
+    with pytest.raises(SystemExit, match=str(128 + number)), adding_to(tmp_path / "out") as draft:
         write(draft, ours="half")
-        signal.raise_signal(signal.SIGTERM)
-    assert contents(tmp_path) == {} and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+        signal.raise_signal(number)
+    assert contents(tmp_path) == {} and signal.getsignal(number) == signal.SIG_DFL
+
+
+def test_a_disk_with_no_room_for_the_ledger_keeps_the_last_comparison(tmp_path, monkeypatch):
+    with adding_to(tmp_path) as draft:
+        write(draft, ours="old", leftover="old")
+    before = contents(tmp_path)
+    with pytest.raises(OSError, match="No space"), adding_to(tmp_path) as draft:
+        write(draft, ours="new")
+        monkeypatch.setattr(Path, "write_text", Mock(side_effect=OSError("No space left on device")))
+    assert contents(tmp_path) == before
 
 
 def test_an_interruption_leaves_not_even_the_folder(tmp_path):

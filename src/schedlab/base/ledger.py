@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from schedlab.base.errors import InputError
-from schedlab.base.files import atomic_write, checksum
+from schedlab.base.files import PARTIAL, checksum
 
 LEDGER, SET_ASIDE = ".schedlab.json", "replaced"
 
@@ -43,42 +44,43 @@ class Ledger:
                     "Move it, or write to another folder."
                 )
 
-    def add(self, draft: Path, sources: Mapping[str, str]) -> None:
-        """Move the files that `sources` names from `draft` into the folder."""
+    def add(self, draft: Path, sources: Mapping[str, str], leftovers: Iterable[str] = ()) -> None:
+        """Move the files that `sources` names from `draft` into the folder, and withdraw the `leftovers`."""
         self.require_free(sources)
-        self.withdraw(sources)
-        self.entries |= {name: Entry(checksum(draft / name), source) for name, source in sources.items()}
-        self.save()  # first, so that a crash leaves no file of ours unlisted
-        for name in sources:
+        going = self.entries.keys() & {*sources, *leftovers}
+        entries = {name: entry for name, entry in self.entries.items() if name not in going}
+        entries |= {name: Entry(checksum(draft / name), source) for name, source in sources.items()}
+        (draft / LEDGER).write_text(json.dumps(entries))  # before anything goes, as the disk may be full
+        self._free(sorted(going))
+        self.entries = entries
+        for name in (LEDGER, *sources):  # in this order, a crash leaves no file of ours unlisted
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).replace(self.folder / name)
 
     def withdraw(self, names: Iterable[str]) -> None:
-        """Free these names. A file that is not as it was written is set aside rather than deleted."""
+        with TemporaryDirectory(dir=nearest_folder(self.folder), prefix=PARTIAL) as draft:
+            self.add(Path(draft), {}, names)
+
+    def intact(self, name: str) -> bool:
+        written = self.entries[name].sha256
+        return written is not None and checksum(self.folder / name) == written
+
+    def _free(self, names: list[str]) -> None:
+        """A file that is not as it was written is set aside rather than deleted."""
         aside, kept = self.folder / SET_ASIDE / time.strftime("%Y-%m-%d_%H-%M-%S"), []
-        for name in [name for name in names if name in self.entries]:
+        for name in names:
             path = self.folder / name
             if path.exists() and not self.intact(name):
                 kept.append(name)
                 (aside / name).parent.mkdir(parents=True, exist_ok=True)
                 path.rename(aside / name)
             path.unlink(missing_ok=True)
-            del self.entries[name]
             with suppress(OSError):  # as soon as a folder is not empty
                 for parent in Path(name).parents[:-1]:
                     (self.folder / parent).rmdir()
         if kept:
             others = f" and {len(kept) - 1} more" * (len(kept) > 1)
             print(f"Set aside in {aside}, as edited or from 0.1: {kept[0]}{others}", file=sys.stderr)
-        self.save()
-
-    def intact(self, name: str) -> bool:
-        written = self.entries[name].sha256
-        return written is not None and checksum(self.folder / name) == written
-
-    def save(self) -> None:
-        with atomic_write(self.path) as draft:
-            draft.write_text(json.dumps(self.entries))
 
 
 def files_in(folder: Path) -> list[str]:

@@ -91,7 +91,8 @@ def tune(
     cpus: Cpus = None,
     platform: Platform = None,
     trials: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Settings to try. By default, by the log's size.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Settings to try, in tens. By default, by the log's size."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Of the search.")] = 0,
 ) -> None:

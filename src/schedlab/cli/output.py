@@ -33,20 +33,23 @@ def adding_to(folder: Path, source: Path | None = None) -> Iterator[Path]:
     def is_input(name: str) -> bool:
         return source is not None and (folder / name).exists() and source.samefile(folder / name)
 
-    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the draft goes
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
     try:
+        for number in (number for number, handler in usual.items() if handler == signal.SIG_DFL):
+            signal.signal(number, lambda number, _: sys.exit(128 + number))  # so that the draft goes
         with TemporaryDirectory(dir=nearest_folder(folder), prefix=PARTIAL) as draft:  # on the same disk
             yield Path(draft)
             ledger, written = _ledger(folder), files_in(Path(draft))
             for name in filter(is_input, written):
                 raise InputError(f"cannot write {folder / name}: it is the input. Choose another folder.")
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)  # only renames are left
-            ledger.add(Path(draft), dict.fromkeys(written, SOURCE))
             earlier = [name for name, entry in ledger.entries.items() if entry.source == SOURCE]
-            leftovers = (name for name in earlier if name not in written and name.startswith(PARTS))
-            ledger.withdraw(name for name in leftovers if ledger.intact(name) and not is_input(name))
+            leftovers = [n for n in earlier if n.startswith(PARTS) and ledger.intact(n) and not is_input(n)]
+            for number in usual:
+                signal.signal(number, signal.SIG_IGN)  # only renames are left
+            ledger.add(Path(draft), dict.fromkeys(written, SOURCE), leftovers)
     finally:
-        signal.signal(signal.SIGTERM, usual)
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
 
 def _ledger(folder: Path) -> Ledger:
