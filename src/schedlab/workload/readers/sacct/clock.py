@@ -58,10 +58,7 @@ def _without_summer_time(local: np.ndarray, elapsed: np.ndarray) -> tuple[str | 
 def _offsets(hours: np.ndarray, zone: str) -> np.ndarray:
     """[2, hour]: seconds ahead of UTC, the first and the second time that clocks show each hour."""
     shown = pd.to_datetime(hours, unit="s")
-    # dateutil brings its own zones, for systems that have none.
-    readings = (
-        shown.tz_localize(f"dateutil/{zone}", np.full(len(hours), first), "NaT") for first in (True, False)
-    )
+    readings = (shown.tz_localize(zone, np.full(len(hours), first), "NaT") for first in (True, False))
     return np.array([(shown - reading.tz_convert(None)).total_seconds() for reading in readings])
 
 
