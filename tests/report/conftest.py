@@ -11,7 +11,7 @@ from schedlab.platforms.files import load_platform
 from schedlab.report.charts.palette import palette
 from schedlab.report.charts.render import styled
 from schedlab.report.claims.judge import claims
-from schedlab.report.results import StudyResults
+from schedlab.report.study import StudyResults
 from schedlab.study import prioris
 from schedlab.study.choose import choose
 from schedlab.study.compare import Scenarios, run_comparison

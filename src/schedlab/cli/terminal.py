@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 
+from schedlab.report.comparison import summary
 from schedlab.report.page import Cell, Page
-from schedlab.report.sections.compared import summary
 from schedlab.report.words import printable
 from schedlab.study.compare import Comparison
 

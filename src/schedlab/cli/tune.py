@@ -8,8 +8,7 @@ from schedlab.base.errors import InputError
 from schedlab.cli.output import adding_to, require_writable
 from schedlab.cli.request import Request
 from schedlab.cli.terminal import show
-from schedlab.report.comparison import comparison_page, write_comparison
-from schedlab.report.sections.compared import BASELINE
+from schedlab.report.comparison import BASELINE, comparison_page, write_comparison
 from schedlab.study.benches.batch import BatchBench
 from schedlab.study.choose import Candidate
 from schedlab.study.compare import Scenarios, run_comparison

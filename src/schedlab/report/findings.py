@@ -14,11 +14,9 @@ NEAR_BOUND = 0.01
 
 def deciding(rows: pd.DataFrame) -> tuple[str, str]:
     """The metric that ranks policies, and the tail that a winner may have paid with."""
-    return (
-        ("mean_makespan", "max_makespan")
-        if "mean_makespan" in rows
-        else ("mean_bounded_slowdown", "max_wait")
-    )
+    if "mean_makespan" in rows:
+        return "mean_makespan", "max_makespan"
+    return "mean_bounded_slowdown", "max_wait"
 
 
 def winner(rows: pd.DataFrame, baseline: str | None = None) -> Finding:
@@ -82,9 +80,8 @@ def near_bound(rows: pd.DataFrame) -> bool:
 
 
 def _scenario(rows: pd.DataFrame) -> str:
-    size = (
-        counted(rows["jobs"].max(), "job") if "jobs" in rows else counted(rows["workflows"].max(), "workflow")
-    )
+    noun = "job" if "jobs" in rows else "workflow"
+    size = counted(rows[f"{noun}s"].max(), noun)
     load = f" at load {rows['load'].max():g}" if "load" in rows else ""
     return f"{size} of {trace_of(rows)}{load}".removeprefix("1 workflow of ")
 

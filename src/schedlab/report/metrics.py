@@ -1,16 +1,14 @@
 """Tables and bar charts of the metric columns, with their spread over seeds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from schedlab.report.charts.palette import BOUND
 from schedlab.report.charts.plots import bars
 from schedlab.report.page import Cell, Figure, Table
-from schedlab.report.words import MISSING, number, percent
+from schedlab.report.words import number, percent
 
 
 class Metric(NamedTuple):
@@ -25,6 +23,12 @@ class Metric(NamedTuple):
 
     def of(self, value: float) -> str:
         return f"{self.show(value)} {self.unit}".strip()
+
+    def are_best(self, means: pd.Series) -> bool | pd.Series:
+        """As they are shown. None is where all are the same."""
+        if self.best is None or means.dropna().map(self.show).nunique() < 2:
+            return False
+        return means.map(self.show) == self.show(self.best(means.dropna()))
 
 
 METRICS = {
@@ -79,15 +83,14 @@ def metric_table(
         parts = rows.groupby(across, sort=pd.api.types.is_numeric_dtype(rows[across]))
         columns = {_label(value): (part, metrics[0]) for value, part in parts}
     data = rows[labels].drop_duplicates().reset_index(drop=True)
-    keys = list(data.itertuples(index=False, name=None))
-    contests = [key if BOUND in key else key[: labels.index("policy")] for key in keys]
+    contests = [data["policy"] == BOUND, *labels[: labels.index("policy")]]
     shown: dict[str, list] = {_LABELS.get(label, label): list(map(_label, data[label])) for label in labels}
     for header, (part, metric) in columns.items():
         summary = part.groupby(labels)[metric].agg(["mean", "std"])
         data[header], data[f"{header} sd"] = data.join(summary, on=labels)[["mean", "std"]].to_numpy().T
-        means = data[header].to_numpy()
-        rivals = [means[[other == contest for other in contests]] for contest in contests]
-        shown[header] = list(map(partial(_cell, METRICS[metric]), means, data[f"{header} sd"], rivals))
+        texts = data[header].map(METRICS[metric].show)
+        best = data.groupby(contests)[header].transform(METRICS[metric].are_best)
+        shown[header] = list(map(Cell, texts, map(_as_precise, data[f"{header} sd"], texts), best))
     policies, data = set(rows["policy"]) - {BOUND}, data.dropna(axis=1, how="all")
     caption = SPREAD if rows["seed"].nunique() > 1 else "The best is bold."
     return Table(name, heading, caption, trace_of(rows), policies, data, shown, len(labels))
@@ -95,15 +98,6 @@ def metric_table(
 
 def _label(value: str | float) -> str:
     return value if isinstance(value, str) else f"{value:,.10g}"
-
-
-def _cell(metric: Metric, mean: float, spread: float, rivals: np.ndarray) -> Cell:
-    if not np.isfinite(mean):
-        return Cell(MISSING)
-    rivals = rivals[np.isfinite(rivals)]
-    text, contested = metric.show(mean), len({metric.show(value) for value in rivals}) > 1
-    best = contested and metric.best is not None and text == metric.show(metric.best(rivals))
-    return Cell(text, _as_precise(spread, text), best)
 
 
 def _as_precise(spread: float, mean: str) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.colors import to_hex
 
 from schedlab.report.charts.palette import palette
@@ -26,7 +26,7 @@ def publish(folder: Path, page: Page) -> None:
                 write_csv(folder / "tables" / f"{exhibit.name}.csv", data)
                 (folder / "tables" / f"{exhibit.name}.tex").write_text(latex(exhibit), encoding="utf-8")
         colours = {policy: to_hex(style.color) for policy, style in styles.items()}
-    loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    loader = PackageLoader("schedlab.report")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     html = environment.get_template("page.html").render(page=page, pictures=pictures, colours=colours)
     (folder / "report.html").write_text(html, encoding="utf-8", errors="replace")

@@ -21,9 +21,8 @@ STAGES = {
 
 class Runs:
     def __init__(self, runs: pd.DataFrame) -> None:
-        self.rows = (
-            runs.reindex(columns=["stage", "policy", "point", "seed", "url"]).astype(object).fillna("")
-        )
+        columns = ["stage", "policy", "point", "seed", "url"]
+        self.rows = runs.reindex(columns=columns).astype(object).fillna("")
 
     def behind(self, blocks: Iterable[Block], *results: str, swept: bool = False) -> Iterator[Block]:
         """Each exhibit gets the runs that made `results` for its policies, or for no one policy.

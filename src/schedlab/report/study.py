@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from schedlab.report.comparison import BASELINE, compared
 from schedlab.report.findings import qualified, winner
 from schedlab.report.page import Block, Exhibit, Finding, Page
 from schedlab.report.publish import publish
-from schedlab.report.results import StudyResults
 from schedlab.report.runs import Runs, by_policy
 from schedlab.report.sections import dos, learning, prioris, robustness, sweep, trace, verdicts
-from schedlab.report.sections.compared import BASELINE, compared
 from schedlab.report.words import counted
 from schedlab.study.compare import Comparison
+from schedlab.workload.origin import Origin
 
 # In the page's order: a heading, the table that it is made from, and how.
 _FROM_TABLES = (
@@ -28,6 +29,20 @@ _FROM_TABLES = (
     ("PRIORIS", "batch", prioris.baselines),
     ("PRIORIS", "batch", prioris.ablation),
 )
+
+
+@dataclass(frozen=True)
+class StudyResults:
+    """Either paper's study may be left out. Any policy may be absent, and users' own may be present."""
+
+    experiment: str
+    tables: dict[str, pd.DataFrame]  # batch, edge, load, latency, robustness, claims, sweep, sweep_latency
+    curves: pd.DataFrame  # policy, seed, step, metric, value
+    origin: Origin | None  # of the workflows' trace, with what was left out
+    example: Comparison | None  # a few cloud-edge policies on one scenario
+    log: Comparison | None  # batch policies on the user's log
+    runs: pd.DataFrame  # stage, policy, seed, name, run_id, url, and in a sweep the run's point
+    swept: tuple[str, ...] = ()  # keys, which the sweep's tables have as columns
 
 
 def write_study_report(folder: Path, results: StudyResults) -> None:

@@ -1,8 +1,7 @@
 import pandas as pd
 import pytest
 
-from schedlab.report.claims.judge import claims
-from schedlab.report.claims.verdict import VERDICTS
+from schedlab.report.claims.judge import VERDICTS, claims
 
 NONE = pd.DataFrame()
 SCALES = (500, 1000, 5000, 10_000, 20_000)

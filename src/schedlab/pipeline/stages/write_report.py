@@ -6,8 +6,7 @@ import pandas as pd
 
 from schedlab.pipeline.jobs.job import Job, Metrics, build_scheduler
 from schedlab.pipeline.stages.files import read_csv, world
-from schedlab.report.results import StudyResults
-from schedlab.report.study import write_study_report
+from schedlab.report.study import StudyResults, write_study_report
 from schedlab.runtime.model_folder import CURVE, read_card
 from schedlab.study.benches.edge import EdgeBench
 from schedlab.study.choose import Candidate

@@ -1,26 +1,25 @@
 """Each figure that the two papers state, beside ours, with a verdict and a likely reason."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from schedlab.report.claims import reasons
 from schedlab.report.claims.papers import DOS, DOS_RANDOM, PAPER_FCFS
-from schedlab.report.claims.verdict import NOT_TESTABLE, REPRODUCED, REVERSED, Effect, verdict
 from schedlab.report.estimate import Ratio, growth, policy_ratio
 
+VERDICTS = ("reproduced", "smaller", "no difference", "reversed", "not testable here")
+REPRODUCED, SMALLER, NO_DIFFERENCE, REVERSED, NOT_TESTABLE = VERDICTS
+ENOUGH = 0.75  # of the paper's effect. The thresholds were fixed before any result
 PAPER_JOBS, PAPER_SCALE = 5000, 20_000
 LOWER, TIMES, KEPT = "% lower", "times", "% kept"  # the units of ratios; any other is of an upper limit
-NO_FIGURE = np.nan
-_Table: TypeAlias = pd.DataFrame | None  # where its study was left out
+NO_FIGURE = np.nan  # the paper gives a direction and no size: a sure gain then reproduces it
 COLUMNS = ["paper", "claim", "unit", "paper_value", "ours", "low", "high", "samples", "trace"]
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     text: str
     paper: float
     unit: str
@@ -28,38 +27,41 @@ class Claim:
     reason: str = ""  # the likely one, should the claim not survive
     lacks: str = ""  # what the claim needs and this run has not
 
-    def ours(self) -> Effect:
-        """In the paper's unit."""
+    def ours(self) -> tuple[float, float, float]:
+        """The value and its interval, in the paper's unit."""
         value, low, high, _ = self.measured
         if self.unit == LOWER:
-            return Effect(100 * (1 - value), 100 * (1 - high), 100 * (1 - low))
-        return Effect(100 * value, 100 * low, 100 * high) if self.unit == KEPT else Effect(value, low, high)
+            return 100 * (1 - value), 100 * (1 - high), 100 * (1 - low)
+        return (100 * value, 100 * low, 100 * high) if self.unit == KEPT else (value, low, high)
 
     def judged(self) -> tuple[str, str]:
         """The verdict, and what a reader must know about it."""
-        ours = self.ours()
+        value, low, high = self.ours()
         if self.lacks or not self.measured.samples:
             return NOT_TESTABLE, self.lacks or "The run lacks a policy or a scale that this compares."
         if self.unit not in (LOWER, TIMES, KEPT):
-            return (REPRODUCED, "") if ours.value <= self.paper else (REVERSED, self.reason)
-        nothing = 1 if self.unit == TIMES else 0
-        effect = Effect(*(figure - nothing for figure in ours))
-        found = verdict(effect, self.paper - nothing)
-        if found == NOT_TESTABLE:
-            return found, "One measurement gives no interval. Run two seeds or more."
-        if found == REPRODUCED:
-            return found, "The interval includes no effect at all." if effect.low <= 0 else ""
-        return found, self.reason
+            return (REPRODUCED, "") if value <= self.paper else (REVERSED, self.reason)
+        no_effect = 1 if self.unit == TIMES else 0
+        if value - no_effect >= ENOUGH * (self.paper - no_effect):
+            return REPRODUCED, "The interval includes no effect at all." if low <= no_effect else ""
+        if np.isnan(low):
+            return NOT_TESTABLE, "One measurement gives no interval. Run two seeds or more."
+        if low > no_effect:
+            return (REPRODUCED, "") if np.isnan(self.paper) else (SMALLER, self.reason)
+        return REVERSED if high < no_effect else NO_DIFFERENCE, self.reason
 
 
-def claims(batch: _Table, edge: _Table, latency: _Table) -> pd.DataFrame:
+def claims(
+    batch: pd.DataFrame | None, edge: pd.DataFrame | None, latency: pd.DataFrame | None
+) -> pd.DataFrame:
     """A row per claim of each paper that was studied. `low` and `high` bound the 95% interval of `ours`."""
     groups: list[tuple] = []
     if batch is not None:
         groups.append(("PRIORIS", _of(batch, scenario="at_once"), _prioris))
     if edge is not None or latency is not None:
         edge, latency = (pd.DataFrame() if table is None else table for table in (edge, latency))
-        top = edge[edge["workflows"] == _judged_scale(edge)] if len(edge) else edge
+        scales = set(edge.get("workflows", [])) or {PAPER_SCALE}
+        top = _of(edge, workflows=PAPER_SCALE if PAPER_SCALE in scales else max(scales))
         groups += [("DOS", top, _schedules), ("DOS", latency, _decisions)]
     judged = [
         (paper, each.text, each.unit, each.paper, *each.ours(), each.measured.samples, trace, *each.judged())
@@ -68,10 +70,6 @@ def claims(batch: _Table, edge: _Table, latency: _Table) -> pd.DataFrame:
         for each in stated(rows)
     ]
     return pd.DataFrame(judged, columns=[*COLUMNS, "verdict", "reason"])
-
-
-def _judged_scale(edge: pd.DataFrame) -> int:
-    return PAPER_SCALE if (edge["workflows"] == PAPER_SCALE).any() else edge["workflows"].max()
 
 
 def _prioris(rows: pd.DataFrame) -> Iterator[Claim]:
@@ -84,9 +82,7 @@ def _prioris(rows: pd.DataFrame) -> Iterator[Claim]:
         ("makespan", "Makespan", "predictor", "the failure predictor", NO_FIGURE),
         ("mean_wait", "Mean wait", "predictor", "the failure predictor", NO_FIGURE),
     ):
-        reason = reasons.which_fcfs(rows, metric) if other == PAPER_FCFS else reasons.BATCH[metric]
-        reason += reasons.our_guards(rows, metric, other)
-        ratio = policy_ratio(rows, metric, "prioris", other)
+        ratio, reason = policy_ratio(rows, metric, "prioris", other), reasons.of_prioris(rows, metric, other)
         yield Claim(f"{label} of PRIORIS against {called} ({other})", paper, LOWER, ratio, reason, lacks)
     violations = _values(_of(rows, policy="prioris"), "dependency_violations")
     yield Claim("Dependency violations left by PRIORIS, at most", 500, "violations", violations)
@@ -94,21 +90,15 @@ def _prioris(rows: pd.DataFrame) -> Iterator[Claim]:
 
 def _schedules(rows: pd.DataFrame) -> Iterator[Claim]:
     lacks = _too_small(rows, "workflows", PAPER_SCALE)
-    for metric, label, other, paper, reason in (
-        ("mean_makespan", "Mean makespan", "heft", 86, reasons.which_heft(rows)),
-        ("mean_makespan", "Mean makespan", "est", 78, reasons.order_matters(rows)),
-        ("blocked_steps", "Blocked steps", "ac", 88, reasons.student(rows)),
-        ("end_time", "End time", "ac", 74, reasons.student(rows)),
-        ("end_time", "End time", DOS_RANDOM, 100 * (1 - 52_206.01 / 52_331.74), reasons.LINEARIZATION),
-        (
-            "blocked_steps",
-            "Blocked steps",
-            DOS_RANDOM,
-            100 * (1 - 9729.45 / 9995),
-            reasons.LINEARIZATION,
-        ),
+    for metric, label, other, paper in (
+        ("mean_makespan", "Mean makespan", "heft", 86),
+        ("mean_makespan", "Mean makespan", "est", 78),
+        ("blocked_steps", "Blocked steps", "ac", 88),
+        ("end_time", "End time", "ac", 74),
+        ("end_time", "End time", DOS_RANDOM, 100 * (1 - 52_206.01 / 52_331.74)),
+        ("blocked_steps", "Blocked steps", DOS_RANDOM, 100 * (1 - 9729.45 / 9995)),
     ):
-        text = f"{label} of DOS against {other}, at 20,000 workflows"
+        text, reason = f"{label} of DOS against {other}, at 20,000 workflows", reasons.of_dos(rows, other)
         yield Claim(text, paper, LOWER, policy_ratio(rows, metric, DOS, other), reason, lacks)
     for other, theirs in (("heft", 0.220), ("est", 0.311), ("peft", 0.225), ("ac", 0.098), ("dt", 0.383)):
         text = f"Throughput of DOS against {other}, at 20,000 workflows"
@@ -136,7 +126,7 @@ def _decisions(rows: pd.DataFrame) -> Iterator[Claim]:
     yield Claim("Time of a DOS decision on a GPU, at most", 3.82, "ms", times, reasons.NOISE, no_gpu)
 
 
-def _of(rows: pd.DataFrame, **cells: str) -> pd.DataFrame:
+def _of(rows: pd.DataFrame, **cells: object) -> pd.DataFrame:
     return rows[rows.reindex(columns=list(cells)).eq(list(cells.values())).all(axis=1)]
 
 

@@ -17,13 +17,9 @@ LEAST_LOSS = 0.01  # below this, a share of the loss would be noise
 _CHANGES = {
     UNCHANGED: "unchanged",
     "estimates": "wrong estimates",
-    "cold_starts": "cold starts",
     "jitter": "network jitter",
     "service_burst": "burst on a service",
     "cluster_burst": "burst on a cluster",
-    "nodes_added": "nodes added",
-    "nodes_removed": "nodes removed",
-    "nodes_slowed": "nodes slowed",
 }
 
 
@@ -102,4 +98,4 @@ def _frozen(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _named(change: str) -> str:
-    return _CHANGES.get(change, change)
+    return _CHANGES.get(change, change.replace("_", " "))

@@ -11,6 +11,7 @@ from schedlab.report.charts.palette import MUTED, Palette
 from schedlab.report.charts.render import tip
 from schedlab.report.page import Block, Figure, Panel, Table
 from schedlab.report.words import counted, number, short
+from schedlab.workload.graph import remaining_critical_path
 from schedlab.workload.origin import Origin
 from schedlab.workload.table import Workload
 
@@ -36,23 +37,27 @@ def dag(workload: Workload) -> Iterator[Figure]:
         return
     edges = np.bincount(workload.workflow[graph.child], minlength=len(sizes))
     chosen = np.lexsort((-edges, sizes.clip(READABLE_TASKS), edges == 0))[0]
-    tasks = graph.topological[workload.workflow[graph.topological] == chosen][:MOST_TASKS].tolist()
-    parents = {task: graph.parent[graph.first_parent[task] : graph.first_parent[task + 1]] for task in tasks}
+    tasks = graph.topological[workload.workflow[graph.topological] == chosen]
     named = f" {short(str(table['workflow'].iloc[tasks[0]]), 48)}" if "workflow" in table else ""
     title = f"Workflow{named}: {counted(sizes[chosen], 'task')}, {counted(edges[chosen], 'edge')}"
-    panel = _panel(title, workload, {task: each.tolist() for task, each in parents.items()})
+    path = _critical_path(workload, tasks)
+    title += f". The critical path takes {number(workload.runtime[path].sum())} s"
+    panel = _panel(title, workload, tasks[:MOST_TASKS], path)
     caption = "Parents are above their children, and in a row the larger run longer. Point at one for its id."
     if sizes[chosen] > MOST_TASKS:
-        caption += f" Only its first {MOST_TASKS:,} tasks are drawn, and the path is the longest among those."
+        caption += f" Only its first {MOST_TASKS:,} tasks are drawn."
     if edges[chosen] >= MOST_EDGES:
         caption += " Not every edge is drawn."
     yield Figure("dag", "A workflow", caption, workload.origin.label, (), [panel])
 
 
-def _panel(title: str, workload: Workload, parents: dict[int, list[int]]) -> Panel:
-    """`parents` lists each task after its own."""
-    levels, path = _levels_and_critical_path(workload, parents)
-    rows, longest = min(MOST_ROWS, 2 * len(levels)), workload.runtime[list(parents)].max() or 1
+def _panel(title: str, workload: Workload, tasks: np.ndarray, path: list[int]) -> Panel:
+    """`tasks` holds the parents of each."""
+    graph, longest = workload.graph, workload.runtime[tasks].max() or 1
+    parents = {task: graph.parent[graph.first_parent[task] : graph.first_parent[task + 1]] for task in tasks}
+    height = remaining_critical_path(graph, np.ones(len(workload)))[tasks]
+    levels = [list(tasks[height == each]) for each in np.unique(height)[::-1]]
+    rows = min(MOST_ROWS, 2 * len(levels))
     place, sizes = dict[int, tuple[float, int]](), []
     for depth, level in enumerate(levels):
         level.sort(key=lambda task: sum(place[one][0] for one in parents[task]) / max(1, len(parents[task])))
@@ -64,24 +69,20 @@ def _panel(title: str, workload: Workload, parents: dict[int, list[int]]) -> Pan
 
     def draw(axes: Axes, _: Palette) -> None:
         axes.add_collection(LineCollection(edges[:: 1 + len(edges) // MOST_EDGES], color=(MUTED, 0.4)))
-        axes.plot(*np.transpose([place[task] for task in path]), color=CRITICAL)
+        axes.plot(*np.transpose([place[task] for task in path if task in place]), color=CRITICAL)
         colours = np.where(np.isin(list(place), path), CRITICAL, MUTED)
         x, y = np.transpose(list(place.values()))
         axes.scatter(x, y, sizes, colours, urls=tips, zorder=3, clip_on=False)
         axes.set(xlim=(0, 1), ymargin=0.1)
         axes.set_axis_off()
 
-    title += f". The critical path takes {number(workload.runtime[path].sum())} s"
     return Panel(title, draw, rows=rows)
 
 
-def _levels_and_critical_path(workload: Workload, parents: dict[int, list[int]]) -> tuple[list[list], list]:
-    depth, finish, levels = dict[int, int](), dict[int, float](), dict[int, list[int]]()
-    for task, above in parents.items():
-        depth[task] = 1 + max((depth[parent] for parent in above), default=-1)
-        finish[task] = workload.runtime[task] + max((finish[parent] for parent in above), default=0)
-        levels.setdefault(depth[task], []).append(task)
-    path = [max(reversed(finish), key=finish.__getitem__)]
-    while parents[path[-1]]:
-        path.append(max(parents[path[-1]], key=finish.__getitem__))
-    return list(levels.values()), path
+def _critical_path(workload: Workload, tasks: np.ndarray) -> list[int]:
+    graph, path = workload.graph, list[int]()
+    remaining = remaining_critical_path(graph, workload.runtime)
+    while len(tasks):
+        path.append(task := tasks[remaining[tasks].argmax()])
+        tasks = graph.child[graph.outgoing[graph.first_child[task] : graph.first_child[task + 1]]]
+    return path

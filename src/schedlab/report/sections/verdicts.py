@@ -1,13 +1,10 @@
 """The verdicts on the papers' figures."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from schedlab.report.claims.judge import KEPT, LOWER
+from schedlab.report.claims.judge import ENOUGH, KEPT, LOWER, NOT_TESTABLE, REPRODUCED, VERDICTS
 from schedlab.report.claims.papers import POLICIES
-from schedlab.report.claims.verdict import ENOUGH, NOT_TESTABLE, REPRODUCED, VERDICTS
 from schedlab.report.estimate import Ratio
 from schedlab.report.page import Block, Finding, Table
 from schedlab.report.words import MISSING, change, counted, interval, listing, number, percent
@@ -32,7 +29,8 @@ def tally(claims: pd.DataFrame) -> Finding:
 
 def table(paper: str, claims: pd.DataFrame) -> Block:
     rows = claims.fillna({"trace": "", "reason": ""})
-    stated, found = map(_stated, rows.itertuples()), map(_found, rows.itertuples())
+    stated = map(_in_unit, rows["paper_value"], rows["unit"])
+    found = map(_found, rows["ours"], rows["low"], rows["high"], rows["unit"])
     shown = {"Claim": rows["claim"], "Paper": stated, "Here": found, "Verdict": rows["verdict"]}
     shown |= {"Trace": rows["trace"], "Likely reason": rows["reason"]}
     name, heading, trace = f"claims_{paper.lower()}", f"The {paper} paper", listing(_traces(rows))
@@ -43,22 +41,16 @@ def _traces(rows: pd.DataFrame) -> list[str]:
     return [trace for trace in rows["trace"].dropna().unique() if trace] or ["no trace"]
 
 
-def _stated(row: Any) -> str:
-    return "lower" if np.isnan(row.paper_value) else _in_unit(row.paper_value, row.unit)
-
-
-def _found(row: Any) -> str:
-    if np.isnan(row.ours):
-        return MISSING
-    text = _in_unit(row.ours, row.unit)
-    if not row.high > row.low:
+def _found(value: float, low: float, high: float, unit: str) -> str:
+    text = MISSING if np.isnan(value) else _in_unit(value, unit)
+    if not high > low:
         return text
-    if row.unit == LOWER:
-        return f"{text} ({interval(Ratio(low=1 - row.high / 100, high=1 - row.low / 100))})"
-    return f"{text} ({number(row.low)} to {number(row.high)})"
+    if unit == LOWER:
+        return f"{text} ({interval(Ratio(low=1 - high / 100, high=1 - low / 100))})"
+    return f"{text} ({number(low)} to {number(high)})"
 
 
 def _in_unit(value: float, unit: str) -> str:
     if unit == LOWER:
-        return change(1 - value / 100)
+        return "lower" if np.isnan(value) else change(1 - value / 100)
     return f"{percent(value / 100)} kept" if unit == KEPT else f"{number(value)} {unit}"

@@ -91,13 +91,8 @@ def _means(activity: Activity, group: np.ndarray) -> dict[str, dict[str, np.ndar
     return {"Mean wait (s)": waits, "Mean bounded slowdown": slowdowns}
 
 
-def _table(
-    name: str, by: str, labels: list[str], group: np.ndarray, means: dict, activity: Activity
-) -> Table:
-    columns = {"Jobs": np.bincount(group)}
-    columns |= {f"{title}: {policy}": each[policy] for title, each in means.items() for policy in each}
-    shown = {by: labels[:MOST_USERS]} | {
-        key: [*map(number, each[:MOST_USERS])] for key, each in columns.items()
-    }
-    data = pd.DataFrame({by: labels} | columns)
-    return Table(name, "The same in figures", "", activity.trace, activity.runs, data, shown, folded=True)
+def _table(name: str, by: str, labels: list[str], group: np.ndarray, means: dict, of: Activity) -> Table:
+    columns = {f"{title}: {policy}": each[policy] for title, each in means.items() for policy in each}
+    data = pd.DataFrame({by: labels, "Jobs": np.bincount(group)} | columns)
+    shown = data.head(MOST_USERS).set_index(by).map(number).reset_index()
+    return Table(name, "The same in figures", "", of.trace, of.runs, data, dict(shown), folded=True)
