@@ -68,7 +68,7 @@ def test_the_dag_has_parents_above_children_and_its_critical_path(drawn):
     tasks = axes.collections[-1]
     a, b, c, d = tasks.get_offsets()[np.argsort(tasks.get_urls())].tolist()
     assert a[1] > b[1] == c[1] > d[1]
-    assert axes.lines[0].get_xydata().tolist() == [d, b, a]
+    assert axes.lines[0].get_xydata().tolist() == [a, b, d]
     assert panel.title.endswith("The critical path takes 60 s")
 
 
@@ -102,3 +102,17 @@ def test_users_names_stay_text_in_every_file(awkward, tmp_path, caplog):
     assert r"\input" not in (tmp_path / "tables/by_user.tex").read_text(encoding="utf-8")
     schedule = pd.read_parquet(tmp_path / "schedules/=SUM(A1).parquet")
     assert list(schedule["id"]) == list(awkward.bench.workload.ids)
+
+
+def test_many_policies_use_over_time_is_spread_over_panels(log):
+    policies = ["fcfs", "easy", "sjf", "saf", "easy_sjbf"]
+    backlogs = exhibit(run_comparison(log, ",".join(policies)), Figure, "use").panels[1::2]
+    assert [len(panel.legend) for panel in backlogs] == [3, 2]
+    assert {name for panel in backlogs for name in panel.legend} == set(policies)
+
+
+def test_a_workflow_that_is_drawn_in_part_states_its_whole_critical_path(drawn, monkeypatch):
+    monkeypatch.setattr("schedlab.report.sections.trace.MOST_TASKS", 3)
+    (panel,) = exhibit(run_comparison(DIAMOND, "heft"), Figure, "dag").panels
+    assert len(drawn(panel).collections[-1].get_offsets()) == 3
+    assert panel.title.endswith("The critical path takes 60 s")

@@ -4,7 +4,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 
-from schedlab.report.charts.palette import palette
+from schedlab.report.charts.palette import BOUND, palette
 from schedlab.report.charts.plots import bars, dots, lines, steps
 from schedlab.report.charts.render import styled
 
@@ -56,3 +56,11 @@ def test_a_wide_range_gets_a_logarithmic_axis_that_holds_every_value_under_plain
     assert axes.get_yscale() == kind and low <= min(values) <= max(values) <= high
     labels = [label.get_text() for label in axes.get_yticklabels() if low <= label.get_position()[1] <= high]
     assert 2 <= len(set(labels)) == len(labels) <= 7 and "$" not in "".join(labels)
+
+
+def test_grid_lines_part_the_steps_and_the_bound_is_not_shifted(drawn):
+    axes = drawn(steps("", dict.fromkeys([*POLICIES, BOUND], (X, X + 1.0)), "", [*"abcde"]))
+    assert list(axes.get_xticks(minor=True)) == [0.5, 1.5, 2.5, 3.5]
+    assert all(tick.gridline.get_visible() for tick in axes.xaxis.get_minor_ticks())
+    assert all(abs(line.get_xdata() - X).max() < 0.5 for line in axes.lines)
+    assert list(axes.lines[-1].get_xdata()) == list(X)

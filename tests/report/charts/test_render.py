@@ -70,3 +70,14 @@ def test_the_same_figure_gives_the_same_bytes(tmp_path):
     pdf, page = written(tmp_path / "first")
     assert (pdf, page) == written(tmp_path / "second")
     assert b"CreationDate" not in pdf
+
+
+def test_the_pages_legend_names_the_lines_of_every_sheet(tmp_path):
+    names = [*"abcde"]
+    panels = [lines("Wait (s)", {name: (np.arange(3), np.arange(3))}, "days") for name in names]
+    publish(tmp_path, Page("", None, [], {"Part": [Figure("one", "", "", "t", names, panels)]}))
+    legend = re.search(
+        'aria-label="Legend">.*?</svg>', (tmp_path / "report.html").read_text("utf-8"), re.DOTALL
+    )[0]
+    assert len(inches((tmp_path / "figures/one.pdf").read_bytes())) == 2
+    assert re.findall(">([^<]*)</text>", legend) == names

@@ -8,7 +8,7 @@ from schedlab.report.claims.papers import DOS
 
 MARKERS = "os^Dv><PX*phd"  # one for each colour of `column.mplstyle`
 MUTED = "#7a8391"
-BOUND, CAPACITY, RECORDED = REFERENCES = "lower bound", "total capacity", "recorded in the log"  # no policies
+BOUND, CAPACITY, RECORDED = "lower bound", "total capacity", "recorded in the log"
 # These keep their places in the colour cycle from one report to the next.
 _USUAL = {
     **{"heft": 0, DOS: 1, "dt": 2, "est": 3, "peft": 4, "ac": 5, "greedy": 6, "least_work": 7},
@@ -28,6 +28,7 @@ class Style(NamedTuple):
 
 
 Palette = dict[str, Style]
+REFERENCES = {BOUND: Style(MUTED, "", "--"), CAPACITY: Style(MUTED, "", "--"), RECORDED: Style(MUTED)}
 
 
 def palette(*groups: Collection[str]) -> Palette:
@@ -37,7 +38,7 @@ def palette(*groups: Collection[str]) -> Palette:
     dashes and another marker.
     """
     names = {name for group in groups for name in group} - {*REFERENCES}
-    places, styles = dict[str, int](), dict.fromkeys(REFERENCES, Style(MUTED, linestyle="--"))
+    places, styles = dict[str, int](), dict(REFERENCES)
     for name in sorted(names, key=lambda name: (name not in _USUAL, name in BATCH | EDGE, name)):
         taken = [places[other] for other in places if any(name in each and other in each for each in groups)]
         place = places[name] = _USUAL.get(name, min(_SPARE_FIRST, key=taken.count))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 
 from schedlab.report.charts.axes import fitted, name_rows, scale
 from schedlab.report.charts.palette import BOUND, MUTED, Palette, Style
@@ -28,9 +29,8 @@ def lines(title: str, series: Series, across: str, wide: float = np.inf) -> Pane
     """Where lines coincide, the lower shows at the edges of the thinner one above it, and by its markers."""
 
     def draw(axes: Axes, styles: Palette) -> None:
-        widths = rcParams["lines.linewidth"] * np.geomspace(
-            min(2.6, 0.6 * len(series) + 0.4), 0.8, len(series)
-        )
+        widest = min(2.6, 0.6 * len(series) + 0.4)
+        widths = rcParams["lines.linewidth"] * np.geomspace(widest, 0.8, len(series))
         for turn, (name, (x, y, *_)) in enumerate(series.items()):
             every = max(1, len(x) // 4)
             axes.plot(x, y, linewidth=widths[turn], **styles[name]._replace(marker="")._asdict())
@@ -55,16 +55,17 @@ def steps(
 
     def draw(axes: Axes, styles: Palette) -> None:
         for shift, (name, (x, y, *spread)) in zip(_apart(len(series)), series.items(), strict=True):
-            axes.plot(x + shift, y, **styles[name]._replace(marker="")._asdict())
-            _mark(axes, x + shift, y, styles[name])
+            places = x if name == BOUND else x + shift
+            axes.plot(places, y, **styles[name]._replace(marker="")._asdict())
+            _mark(axes, places, y, styles[name])
             if spread and name != BOUND:
-                axes.vlines(x + shift, spread[0], spread[1], styles[name].color, linewidth=0.6)
+                axes.vlines(places, spread[0], spread[1], styles[name].color, linewidth=0.6)
         axes.update_datalim([(0, value) for value in values])
         axes.axvspan(end - shade, end, color=MUTED, alpha=0.13, linewidth=0, zorder=0)
         scale(axes, "y", [values], WIDE_FOR_LINES)
         axes.set_xticks(range(len(names)), [fitted(name, 0.8 / len(names)) for name in names])
         axes.set(xlabel=across, xlim=(-0.5, end))
-        axes.xaxis.grid(False)
+        _grid_between(axes.xaxis, len(names))
 
     return Panel(title, draw, series)
 
@@ -85,7 +86,7 @@ def bars(title: str, values: Mapping[str, pd.Series], bound: float | None = None
         for row, mean in enumerate(means):
             axes.text(1.04, row, number(mean), transform=axes.get_yaxis_transform(), va="center_baseline")
         if bound:
-            axes.axvline(bound, **styles[BOUND]._asdict())
+            axes.axvline(bound, gapcolor=rcParams["axes.facecolor"], **styles[BOUND]._asdict())
         name_rows(axes, dict(enumerate(values)), len(values))
 
     return Panel(title, draw, [BOUND] if bound else [], len(values))
@@ -99,13 +100,20 @@ def dots(title: str, names: list[str], values: Mapping[str, np.ndarray]) -> Pane
             _mark(axes, each, np.arange(len(names)) + shift, styles[series])
         scale(axes, "x", values.values(), WIDE_FOR_BARS)
         name_rows(axes, dict(enumerate(names)), len(names))
-        axes.yaxis.grid(rcParams["axes.grid"])
+        _grid_between(axes.yaxis, len(names))
 
-    return Panel(title, draw, values, len(names))
+    return Panel(title, draw, values, len(names) if len(values) <= 4 else 3 * len(names) // 2)
 
 
 def _mark(axes: Axes, x: np.ndarray, y: np.ndarray, style: Style) -> None:
     axes.plot(x, y, color=style.color, marker=style.marker, linestyle="", zorder=3)  # over every line
+
+
+def _grid_between(axis: Axis, count: int) -> None:
+    """So that it is plain which step or row a shifted marker belongs to."""
+    axis.grid(False)
+    axis.set_ticks(np.arange(1, count) - 0.5, minor=True)
+    axis.grid(rcParams["axes.grid"], "minor")
 
 
 def _apart(count: int) -> np.ndarray:

@@ -57,14 +57,14 @@ def tip(text: str) -> str:
 
 def render(path: Path, contents: page.Figure, styles: Palette) -> tuple[Markup, list[Markup]]:
     """Write the PDF, and return the legend and each panel as SVG."""
-    legend = list(dict.fromkeys(name for panel in contents.panels for name in panel.legend))
     pieces: list[Markup] = []
     with PdfPages(path, metadata={"Title": contents.name, "CreationDate": None}) as pdf:
         for panels in _sheets(contents.panels):
-            figure = _figure(panels, styles, legend, f"Trace: {short(contents.trace, 80)}")
+            figure = _figure(panels, styles, f"Trace: {short(contents.trace, 80)}")
             pdf.savefig(figure)
             pieces += map(partial(_svg, figure), figure.axes, [panel.title for panel in panels])
-    return _svg(figure, figure.legends[0], "Legend") if legend else Markup(), pieces
+    legend = _legend(figure := Figure(), contents.panels, styles)  # one for the panels of all sheets
+    return _svg(figure, legend, "Legend") if legend else Markup(), pieces
 
 
 def _height(panel: page.Panel) -> float:
@@ -82,7 +82,7 @@ def _sheets(panels: list[page.Panel]) -> list[list[page.Panel]]:
     return sheets
 
 
-def _figure(panels: list[page.Panel], styles: Palette, legend: list[str], footer: str) -> Figure:
+def _figure(panels: list[page.Panel], styles: Palette, footer: str) -> Figure:
     figure, heights, titles = Figure(), list(map(_height, panels)), []
     FigureCanvasAgg(figure)  # measures the text, and remembers it
     figure.subplots(len(panels), height_ratios=heights)
@@ -91,7 +91,8 @@ def _figure(panels: list[page.Panel], styles: Palette, legend: list[str], footer
         title = panel.title + ", log scale" * ("log" in axes.get_xscale() + axes.get_yscale())
         titles.append(axes.set_title(_wrapped(title, mpl.rcParams["axes.titlesize"]), loc="left", y=1))
     below = figure.supxlabel(_wrapped(footer, mpl.rcParams["figure.labelsize"]), x=MARGIN, y=0.004, ha="left")
-    above = _legend(figure, legend, styles).get_window_extent().height / figure.dpi + 0.08 if legend else 0
+    legend = _legend(figure, panels, styles)
+    above = legend.get_window_extent().height / figure.dpi + 0.08 if legend else 0
     for text in figure.findobj(Text):
         text.set_fontfeatures(["-liga"])  # a ligature embeds the font twice, which is most of a PDF's time
     figure.set_figheight(above + sum(heights) + below.get_window_extent().height / figure.dpi)
@@ -107,7 +108,9 @@ def _wrapped(text: str, size: str | float) -> str:
     return textwrap.fill(printable(text), int(len(text) / lines))
 
 
-def _legend(figure: Figure, names: list[str], styles: Palette) -> Artist:
+def _legend(figure: Figure, panels: list[page.Panel], styles: Palette) -> Artist | None:
+    if not (names := dict.fromkeys(name for panel in panels for name in panel.legend)):
+        return None
     labels = [fitted(name, 0.8) for name in names]
     widest = max(share_of_width(f"handle {label}", mpl.rcParams["legend.fontsize"]) for label in labels)
     handles = [Line2D([], [], **styles[name]._asdict()) for name in names]

@@ -55,7 +55,7 @@ def _degradation(name: str, heading: str, rows: pd.DataFrame) -> Figure:
     changed, panels = rows[rows["change"] != UNCHANGED].join(usual, on=["policy", "seed"]), []
     for world, part in changed.groupby("change", sort=False):
         losses = (100 * (part[METRIC] / part["usual"] - 1)).groupby(part["policy"], sort=False)
-        panels.append(bars(f"{_named(world).capitalize()} (%)", dict(list(losses))))
+        panels.append(bars(f"{_named(world).capitalize()}: mean makespan, % change", dict(list(losses))))
     caption = (
         "The change in each policy's mean makespan from its own in the unchanged world. A policy that starts "
         "low can lose more and still be ahead: see the table. Whiskers span the seeds."

@@ -12,33 +12,38 @@ from schedlab.report.charts.plots import WIDE_FOR_BARS, lines
 from schedlab.report.page import Figure, Panel
 from schedlab.report.sections.activity import BINS, MOST_PANELS, Activity
 
-MOST_NODES = 40
+MOST_NODES, MOST_LINES = 40, 4  # more of these jagged lines in a panel would bury each other
 
 
 def use_over_time(activity: Activity) -> Iterator[Figure]:
     """Totals for every policy, then each node or pool where there are several."""
-    runs, label, moments = activity.runs, activity.clock.label, activity.moments
-    used = {
-        name: (moments, activity.mean_in_bins(run.start, run.finish, activity.cores))
-        for name, run in runs.items()
-    }
-    if np.isfinite(total := activity.capacity.sum()):
-        used[CAPACITY] = moments[[0, -1]], np.full(2, total)
-    waiting = {name: (moments, activity.backlog(run)) for name, run in runs.items()}
-    backlog = "Jobs waiting" if activity.pooled else f"Unfinished {activity.noun}s"
-    peaks = [max(1, each.max()) for _, each in waiting.values()]
-    wide = 1 if max(peaks) > WIDE_FOR_BARS * min(peaks) else np.inf  # one backlog would flatten the others
-    panels = [lines(f"{activity.resource} in use", used, label), lines(backlog, waiting, label, wide)]
+    runs, names = activity.runs, list(activity.runs)
+    groups = np.array_split(names, -(-len(names) // MOST_LINES))
+    panels = [panel for group in groups for panel in _totals(activity, group.tolist())]
     caption = f"Means over {BINS} equal spans of time{activity.which_seed}."
     yield Figure("use", "Use over time", caption, activity.trace, runs, panels)
 
     if 1 < len(activity.nodes) <= MOST_NODES and activity.resource == "Cores":
-        kind, shown = "pool" if activity.pooled else "node", list(runs)[:MOST_PANELS]
+        kind, shown = "pool" if activity.pooled else "node", names[:MOST_PANELS]
         caption = f"A strip is full when all of the {kind}'s cores are busy. The best policies come first."
         if not np.isfinite(activity.capacity).all():
             caption += " That of an unlimited node is full at its peak."
         panels = [_strips(activity, policy) for policy in shown]
         yield Figure(f"use_by_{kind}", f"Use of each {kind}", caption, activity.trace, shown, panels)
+
+
+def _totals(activity: Activity, policies: list[str]) -> list[Panel]:
+    label, moments, used, waiting = activity.clock.label, activity.moments, {}, {}
+    for policy in policies:
+        run = activity.runs[policy]
+        used[policy] = moments, activity.mean_in_bins(run.start, run.finish, activity.cores)
+        waiting[policy] = moments, activity.backlog(run)
+    if np.isfinite(total := activity.capacity.sum()):
+        used[CAPACITY] = moments[[0, -1]], np.full(2, total)
+    backlog = "Jobs waiting" if activity.pooled else f"Unfinished {activity.noun}s"
+    peaks = [max(1, each.max()) for _, each in waiting.values()]
+    wide = 1 if max(peaks) > WIDE_FOR_BARS * min(peaks) else np.inf  # one backlog would flatten the others
+    return [lines(f"{activity.resource} in use", used, label), lines(backlog, waiting, label, wide)]
 
 
 def _strips(activity: Activity, policy: str) -> Panel:

@@ -34,7 +34,7 @@ def waits(activity: Activity) -> Iterator[Block]:
         user, users = np.argsort(heaviest)[user], [users[code] or "(none)" for code in heaviest]
         means = _means(activity, user)
         panels = [
-            dots(title, users[:MOST_USERS], {name: y[:MOST_USERS] for name, y in each.items()})
+            dots(f"{title} by user", users[:MOST_USERS], {name: y[:MOST_USERS] for name, y in each.items()})
             for title, each in means.items()
         ]
         some = f": the first {MOST_USERS} here, and all in the CSV file" if len(users) > MOST_USERS else ""
