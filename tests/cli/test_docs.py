@@ -34,7 +34,7 @@ def test_a_pages_commands_work_in_order_and_print_what_it_shows(page, schedlab, 
         line, _, shown = command.partition("\n")
         done = schedlab(line)
         assert (done.status, done.err) == (0, ""), line
-        assert done.out.startswith(shown), line
+        assert re.sub(" +$", "", done.out, flags=re.MULTILINE).startswith(shown), line
     for snippet in blocks(page, "python"):
         exec(snippet, {})
 

@@ -14,7 +14,7 @@ def two_days(first, zone, form="%Y-%m-%dT%H:%M:%S", **options):
     records = []
     for job, (wait, runtime) in enumerate(zip(WAITS, RUNTIMES, strict=True)):
         seconds = 600 * job + np.array([0, wait, wait + runtime])
-        times = (pd.Timestamp(first, tz="UTC") + pd.to_timedelta(seconds, "s")).tz_convert(f"dateutil/{zone}")
+        times = (pd.Timestamp(first, tz="UTC") + pd.to_timedelta(seconds, "s")).tz_convert(zone)
         records.append(ran(job, *times.strftime(form), f"{runtime // 60}:{runtime % 60:02}"))
     return log(*records, **options)
 
