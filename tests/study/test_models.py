@@ -110,6 +110,12 @@ def test_an_unknown_policy_in_a_card_is_named(study, policy, typo):
         choose("mine.yaml")
 
 
+def test_an_unknown_order_in_a_card_is_named(study):
+    edit(folder := MODELS / "udc" / "seed=0", order="randon")
+    with pytest.raises(InputError, match=r"model\.json: order"):
+        choose(folder)
+
+
 @pytest.mark.parametrize(("policy", "claimed"), [("udc", "dos_plus"), ("dos_plus", "udc")])
 def test_a_card_that_names_another_kind_of_model_is_refused(study, policy, claimed):
     edit(folder := MODELS / policy / "seed=0", policy=claimed)

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from schedlab.base.errors import InputError
 from schedlab.base.files import check_version
@@ -31,7 +31,7 @@ class Card(Settings):
     parameters: int
     validation_makespan: float  # relative to that of `greedy`; for `dos_plus`, of `least_work`
     student: Student | None = None  # since format 2
-    order: str = "arrival"
+    order: Literal["arrival", "random"] = "arrival"
     return_to_go: float = 0.0  # the constant that a sequence model is conditioned on
     blank_steps: int = 0  # that a sequence model sees before a master's first decision
 
