@@ -89,6 +89,25 @@ def test_a_last_free_text_does_not_run_into_the_next_record(is_read_right, read_
         read_as("sacct.txt", log({}, OTHERS[0] | {"Comment": "a\n1|c"}, OTHERS[1] | {"Comment": following}))
 
 
+def test_a_time_between_free_texts_is_not_taken_for_empty(is_read_right):
+    others = [name for name in JOB if name not in ("JobName", "Start", "Comment")]
+    fields = [*others, "JobName", "Start", "Comment"]
+    is_read_right(selecting(fields, {"JobName": "a|", "Comment": "|b"}, *OTHERS))
+
+
+def test_free_text_may_end_in_a_line_break_before_empty_cells(is_read_right):
+    broken = {"Comment": "a\n"}
+    is_read_right(selecting([*JOB, "Extra"], broken, OTHERS[0] | broken, OTHERS[1]) + "|" * len(JOB))
+
+
+@pytest.mark.parametrize("following", [{}, {"JobName": "c|d"}])
+@pytest.mark.parametrize("fields", [list(JOB), list(JOB)[:-1], list(JOB)[::-1]])
+def test_a_record_that_does_not_fit_is_never_taken_for_free_text(read_as, fields, following):
+    damaged = OTHERS[0] | {"JobName": "a|b", "Start": "Ystday 10:00"}
+    with pytest.raises(InputError, match="line 3 has"):
+        read_as("sacct.txt", selecting(fields, {}, damaged, OTHERS[1] | following))
+
+
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", "^", ";|;", " ", "@@"])
 @pytest.mark.parametrize(
     "fields", [list(JOB), [*JOB, ""], [*list(JOB)[:-2], "NodeList", "State", "ReqTRES", "AllocTRES"]]

@@ -36,7 +36,7 @@ def are_records(lines: pd.Series, names: list[str], delimiter: str) -> pd.Series
 
 
 def gather(lines: pd.Series, irregular: np.ndarray, names: list[str], delimiter: str) -> pd.Series:
-    """The records among the irregular lines, by their first lines. NaN marks a line that is in none."""
+    """The records among the irregular lines, by their first lines. NaN marks a line that is damaged."""
     follows_regular = ~np.append(False, irregular[:-1])[irregular]
     lines = lines[irregular].str.replace(f"[{_OPENS}{_CLOSES}]", " ", regex=True)
     pattern, marks = f"(?m)^(?:{_pattern(names, delimiter)})$", rf"{_OPENS}\0{_CLOSES}"
@@ -45,9 +45,12 @@ def gather(lines: pd.Series, irregular: np.ndarray, names: list[str], delimiter:
     opens, closes = (np.asarray(pc.match_substring(marked, mark)) for mark in (_OPENS, _CLOSES))
     inside = opens.cumsum() > closes.cumsum() - closes
     records = _joined(lines[inside], opens[inside]).to_pandas().set_axis(lines.index[opens])
+    # A line with a whole record's cells is no part of another's free text, though they may not fit.
+    wide = lines.str.count(re.escape(delimiter)) >= np.count_nonzero(names) - 1
+    records = records.mask(wide[inside].groupby(opens.cumsum()[inside]).sum().to_numpy() > 1)
     stray = lines[~inside]
-    if any(name in fields.FREE_TEXT for name in _ends(names)):
-        stray = stray[stray.str.match(_opening(names, delimiter))]  # the others are more of that text
+    if any(name in fields.FREE_TEXT for name in _ends(names)):  # other lines are more of that text
+        stray = stray[wide[~inside] | stray.str.match(_opening(names, delimiter))]
     return records.reindex(records.index.union(stray.index))
 
 
@@ -87,6 +90,8 @@ def _form(name: str, delimiter: str, repeat: str, strict: bool) -> str:
         return f"(?s:.{repeat})"
     if name in fields.IDS or (strict and name in _NEVER_EMPTY):
         return f"(?:{_FORMS[name]})"
+    if strict and name in fields.TIMES:
+        return f"(?:{_FORMS[name]}|Unknown|None)"
     if name in _FORMS:
         return f"(?:{_FORMS[name]}|{_NO_VALUE})"
     if delimiter == "," and name.startswith(_LISTS):

@@ -35,7 +35,7 @@ class Records:
             self._cells, notes = fixed_width.whole_cells(self.name, fixed_width.cut_out(lines, header.names))
             self.notes += notes
         else:
-            self._cells = self._split(lines[lines.str.strip(f' \t"{header.delimiter}') != ""], header)
+            self._cells = self._split(_without_empty_rows(lines, header), header)
         if self._cells.empty:
             raise nothing_left(self.name, "jobs", {})
         self.lines = self._cells.index
@@ -107,6 +107,13 @@ class Records:
             problem = "has the delimiter or a line break within a cell, and could be read in two ways."
             raise self.fault(best.index[best.index.duplicated()].min(), f"{problem} {fields.ADVICE}")
         return best.rename_axis(None)
+
+
+def _without_empty_rows(lines: pd.Series, header: Header) -> pd.Series:
+    """A few delimiters and nothing else are no empty row, but the end of a record that free text broke."""
+    bare = lines[lines.str.strip(f' \t"{header.delimiter}') == ""]
+    gaps = bare.str.strip(" ").str.count(re.escape(header.delimiter))
+    return lines[~lines.index.isin(bare.index[~gaps.between(1, len(header.names) - 2)])]
 
 
 def _unquoted(lines: pd.Series, header: Header) -> tuple[pd.Series, str]:
