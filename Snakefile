@@ -3,10 +3,7 @@
 # A job's outputs are `stored` in a folder named by its `key`: the hash of its inputs' names and of what it
 # `depends_on`. So a change shows as a missing file, and studies share every job that they have in common.
 
-import re
-
-from schedlab.pipeline.folder import FOLDERS
-from schedlab.pipeline.workflow import EXECUTE, RUN, Run, one_message, stored
+from schedlab.pipeline.workflow import COPY_OUT, EXECUTE, RUN, Run, one_message, stored
 
 this_run = Run(config, rules)
 study, depends_on, each = this_run.study, this_run.depends_on, this_run.graph.each
@@ -19,19 +16,22 @@ wildcard_constraints:
     seed=r"\d+",
 
 
-rule all:
-    input:
-        f"data/{study.config.name}/report.html",
-    localrule: True
-
-
 include: "workflow/rules/trace.smk"
 include: "workflow/rules/batch.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/edge.smk"
 include: "workflow/rules/robustness.smk"
 include: "workflow/rules/results.smk"
-include: "workflow/rules/folder.smk"
+include: "workflow/rules/targets.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        EVERYTHING,
+    localrule: True
+    message:
+        "The study is complete"
 
 
 onstart:

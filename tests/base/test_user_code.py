@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from schedlab.base.user_code import code_fingerprint
+from schedlab.base.user_code import code_behind, code_digest
 
 FILES = {
     "policies/mine.py": "import numpy, beside\nfrom tools import deep\ndef f():\n    import on_path, lazy",
@@ -24,7 +24,7 @@ def digest(tmp_path, monkeypatch):
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path / "elsewhere")
-    return code_fingerprint.__wrapped__
+    return lambda reference: code_digest(*code_behind.__wrapped__(reference))
 
 
 @pytest.mark.parametrize("name", FILES)

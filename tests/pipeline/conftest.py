@@ -124,7 +124,11 @@ class Folder:
 def with_own_files(path):
     path.mkdir(exist_ok=True)
     shutil.copy(PROJECT / "examples" / "edge_first.py", path / "beside.py")
-    (path / "mine.py").write_text("from beside import EdgeFirst\n")
+    (path / "lib").mkdir(exist_ok=True)
+    (path / "lib/far.py").touch()
+    (path / "mine.py").write_text(
+        "import sys\nsys.path.append('lib')\nimport far\nfrom beside import EdgeFirst\n"
+    )
     jobs = (f"{n} {40 * n} 0 {20 + n * 37 % 300} {1 + n % 7} -1 -1 -1 400" + " 1" * 9 for n in range(1, 80))
     (path / "log.swf").write_text("\n".join(["; MaxProcs: 16", *jobs, ""]))
     return Folder(path, STUDY)

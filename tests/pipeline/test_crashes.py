@@ -56,7 +56,6 @@ def test_killed_training_resumes_from_its_checkpoint_and_a_second_run_is_refused
     import torch
 
     shutil.rmtree(model := study.stored("models/udc/seed=0"))
-    shutil.rmtree(study.data / "models/udc")
     since, process = time.time(), study.start(popen=OWN_GROUP)
     try:
         study.wait_for(lambda: started(study, "train_student", since), process)
@@ -90,3 +89,13 @@ def test_bad_input_gets_one_message_a_failed_run_and_no_stale_results(study):
     failed = study.runs()[-1]
     assert (failed.info.run_name, failed.info.status) == ("extract_log", "FAILED")
     assert "log.swf" in failed.data.tags["mlflow.note.content"]
+
+
+def test_a_users_figure_that_is_in_the_way_gets_one_message_and_stays(study):
+    (theirs := study.path / "data/other/figures/load.pdf").parent.mkdir(parents=True)
+    theirs.write_text("mine")
+    assert "error: cannot write data/other/figures/load.pdf" in study.run(name="other", fails=True)
+    assert theirs.read_text() == "mine"
+    theirs.unlink()
+    study.run(name="other")
+    assert theirs.read_bytes().startswith(b"%PDF")

@@ -94,8 +94,6 @@ def test_an_edited_or_deleted_file_reruns_just_what_follows_it(study, file, adde
 
 def test_an_output_that_the_store_has_lost_is_made_again_with_what_follows_it(study):
     shutil.rmtree(study.stored("models/dt/seed=0"))
-    assert study.would_run() == set()  # while the study has its copy
-    shutil.rmtree(study.data / "models/dt")
     assert study.would_run() == DT
 
 
@@ -132,6 +130,19 @@ def test_a_users_model_that_has_seen_the_evaluation_workflows_is_refused(study):
     shutil.copytree(study.data / "models/udc/seed=0", study.path / "mine")
     rows = "data/smoke/rows/edge/mine/seed=0.csv"
     assert "mine was trained on" in study.run(rows, policy="mine", trace_file="earlier.parquet", fails=True)
+
+
+def test_a_path_in_the_studys_folder_is_a_target_however_it_is_spelt(finished):
+    for target in ("./data/smoke/models/udc/seed=0/", f"{finished.data}/models/udc/seed=0/model.json"):
+        assert finished.would_run(target, hydra="udc.kernel=4") == seeded("train_student/udc")
+    assert "is a copy. To make it again, force data/.store/" in finished.run("-f", target, fails=True)
+
+
+def test_runs_that_were_deleted_are_filed_again_though_another_study_has_a_new_store(study):
+    shutil.rmtree(study.path / "mlruns")
+    (study.path / "mlruns").mkdir()
+    (study.path / "mlruns/mlflow.db").touch()
+    assert study.would_run() == REPORT
 
 
 def test_studies_share_the_jobs_that_they_have_in_common(finished):

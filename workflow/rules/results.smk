@@ -1,6 +1,6 @@
 # The tables, the MLflow runs behind them, and the report.
 
-from schedlab.pipeline.tracking.store import public_uri
+from schedlab.pipeline.tracking.store import FILED, public_uri
 from schedlab.pipeline.workflow import report_style
 from schedlab.policies import BATCH
 
@@ -87,9 +87,9 @@ rule track:
             lambda job: job.records_behind(made(job, "tabulate", TABLES))
             + made(job, "tabulate_sweep", ["record"] * bool(SWEPT))
         ),
-        reminder=this_run.if_runs_are_gone("runs.csv"),
     output:
         runs=stored("runs.csv"),
+        filed=touch(f"{FILED}/{{key}}"),
         record=stored("records/track.json"),
     log:
         stored("logs/track.log"),

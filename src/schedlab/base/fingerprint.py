@@ -21,6 +21,11 @@ def fingerprint(*modules: str) -> str:
     return hashlib.sha256(digests.encode()).hexdigest()[:16]
 
 
+def forget() -> None:
+    """Have the next fingerprint read the files again."""
+    _parse.cache_clear()
+
+
 def _path(module: str) -> Path:
     return _SOURCES.joinpath(*module.split(".")).with_suffix(".py")
 

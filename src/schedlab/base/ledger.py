@@ -84,8 +84,9 @@ class Ledger:
 
 
 def files_in(folder: Path) -> list[str]:
-    """The visible files under a folder, by their paths within it."""
-    return [str(path.relative_to(folder)) for path in sorted(folder.rglob("[!.]*")) if path.is_file()]
+    """The files under a folder, by their paths within it, but for Snakemake's time stamp."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".snakemake_timestamp")
+    return sorted(str(path.relative_to(folder)) for path in files)
 
 
 def nearest_folder(path: Path) -> Path:

@@ -1,11 +1,11 @@
 """The fingerprint of a job's code: this package's modules, and the user's own files with all they import."""
 
 import hashlib
+import os
 import site
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,27 +16,41 @@ _INSTALLED = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.ge
 
 
 @cache
-def code_fingerprint(*references: str) -> str:
-    """Each is "module", "module:Class", "module.Class" or "my_file.py:Class"."""
+def code_behind(*references: str) -> list[str]:
+    """This package's modules and the user's files, from "module:Class", "module.Class" or "file.py:Class"."""
     names = [reference.rpartition(":")[0] or reference for reference in references]
-    own = [Path(name) for name in names if name.lower().endswith(".py")]
-    roots = [Path.cwd(), *(file.resolve().parent for file in own)]
-    pending = [(Path(), name) for name in names if Path(name) not in own]
-    modules, digests = set(), dict[Path, str]()
-    while pending or own:
-        if not own:
-            folder, name = pending.pop()
+    unread = [Path(name) for name in names if _is_file(name)]
+    roots = [Path.cwd(), *(file.resolve().parent for file in unread)]
+    imports, found = [(Path(), name) for name in names if not _is_file(name)], set()
+    while imports or unread:
+        if not unread:
+            folder, name = imports.pop()
             if name.startswith("schedlab."):
-                modules |= {name, name.rpartition(".")[0]}
+                found |= {name, name.rpartition(".")[0]}
             else:
-                own += _own_files(name, folder, roots)
-        elif (file := own.pop().resolve()) not in digests:
-            digests[file], imports = "", list[str]()
-            with suppress(SyntaxError):  # the job that imports it says where
-                digests[file], imports = outline(file)
-            pending += [(file.parent, name) for name in imports]
-    parts = [fingerprint(*modules), *sorted(file.name + digest for file, digest in digests.items())]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+                unread += _own_files(name, folder, roots)
+        elif (file := os.path.relpath(unread.pop())) not in found:
+            found.add(file)
+            imports += [(Path(file).parent, name) for name in _outline(file)[1]]
+    return sorted(found)
+
+
+def code_digest(*code: str) -> str:
+    """Of what `code_behind` found."""
+    own = sorted(Path(name).name + _outline(name)[0] for name in code if _is_file(name))
+    modules = fingerprint(*(name for name in code if not _is_file(name)))
+    return hashlib.sha256("".join([modules, *own]).encode()).hexdigest()[:16]
+
+
+def _is_file(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def _outline(file: str) -> tuple[str, list[str]]:
+    try:
+        return outline(Path(file))
+    except SyntaxError:  # the job that imports it says where
+        return "", []
 
 
 def _own_files(name: str, folder: Path, roots: list[Path]) -> Iterator[Path]:

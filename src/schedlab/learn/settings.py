@@ -119,7 +119,7 @@ _SHIPPED: dict[str, type[Architecture]] = {
 
 def check_network(name: str, entry: dict[str, Any], model: ModelSettings) -> None:
     """Refuse an entry of `conf/network/` that could not be trained. Only a user's class needs torch."""
-    if not isinstance(target := entry.get("_target_"), str):
+    if not isinstance(entry, dict) or not isinstance(target := entry.get("_target_"), str):
         raise InputError(f"{name}._target_: name the network's class, as in `_target_: gru.Gru`")
     keywords = {key: entry[key] for key in entry if key not in ("_target_", "_partial_", "_convert_")}
     if target in _SHIPPED:

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Any
 
 import yaml
@@ -15,7 +14,6 @@ from schedlab.pipeline.jobs.job import DATA, STORE, Job
 from schedlab.pipeline.jobs.record import Record
 
 SETTINGS, KEYS = "settings.yaml", ".keys"  # the second lists the stored jobs that the study uses
-FOLDERS = ("models/", "finetuned/", "figures", "tables")  # how the outputs begin that are folders
 RESULTS = ("results", "figures", "tables", "report.html", "runs.csv")  # never left over from other settings
 
 
@@ -23,19 +21,23 @@ class StudyFolder:
     """In its ledger, a file's source is "KEY/PATH": the stored output that it is, or is a part of."""
 
     def __init__(self, name: str, jobs: list[Job]) -> None:
-        self.path, self.jobs, self._filling = DATA / name, jobs, Lock()
+        self.path, self.jobs = DATA / name, jobs
         self.stored = {documented(path): path for job in jobs for path in job_files(job)}
 
     def require_free(self) -> None:
-        files = [name for name in self.stored if not name.startswith(FOLDERS)]
-        self._ledger().require_free([SETTINGS, *files])
+        """The files within an output that is a folder are known, and checked, only when they are copied."""
+        self._ledger().require_free([SETTINGS, *(name for name in self.stored if Path(name).suffix)])
 
-    def lacks(self, paths: list[str]) -> bool:
-        """Whether a copy of any of these stored outputs is missing."""
+    def lacks(self, jobs: list[Job]) -> bool:
+        """Whether a copy of an output of these jobs is missing, or is of an earlier attempt."""
         entries = self._ledger().entries
-        copied = {entry.source for entry in entries.values()}
         deleted = {entry.source for name, entry in entries.items() if not (self.path / name).exists()}
-        return bool({_source(path) for path in paths} - (copied - deleted))
+        return any(
+            entries.get(documented(job.record)) != (checksum(job.record), _source(job.record))
+            or deleted.intersection(map(_source, job_files(job)))
+            for job in jobs
+            if job in self.jobs
+        )
 
     def begin(self, settings: dict[str, Any], keys: list[str]) -> None:
         """Take away what is out of date, lest this run fail and leave it to be taken for current."""
@@ -58,7 +60,7 @@ class StudyFolder:
 
     def fill(self) -> None:
         """Copy in what has been made so far."""
-        with self._filling, TemporaryDirectory(dir=self.path, prefix=PARTIAL) as draft:
+        with TemporaryDirectory(dir=self.path, prefix=PARTIAL) as draft:
             ledger, sources = self._ledger(), {}
             for name, file, source in self._finished_files():
                 if ledger.entries.get(name) != (checksum(file), source) or not (self.path / name).exists():
@@ -76,22 +78,26 @@ class StudyFolder:
     def _ledger(self) -> Ledger:
         ledger = Ledger(self.path)
         if not ledger.path.exists():
-            ledger.entries = dict(_written_by_first_release(self.path))
+            ledger.entries = dict(_named_by_records(self.path))
         return ledger
 
 
-def _written_by_first_release(folder: Path) -> Iterator[tuple[str, Entry]]:
-    """Release 0.1 kept no ledger, but its records name its files. The store has no copy, so all are kept."""
-    if (folder / ".locks").exists() or any(folder.glob("records/*/**/*.json")):
-        for path in [folder / SETTINGS, *folder.glob("logs/**/*.log"), *folder.glob("records/**/*.json")]:
-            yield (name := str(path.relative_to(folder))), Entry(None, f"0.1/{name}")
-            record = Record.load(path) if path.suffix == ".json" else None
-            for written, digest in record.wrote.items() if record else ():
-                output = Path(*Path(written).parts[2:])
-                # In a folder that has changed, a file may be the user's, and stays until it is in the way.
-                mixed = (folder / output).is_dir() and checksum(folder / output) != digest
-                for part in _parts(folder / output):
-                    yield str(output / part), Entry(None, "" if mixed else f"0.1/{output}")
+def _named_by_records(folder: Path) -> Iterator[tuple[str, Entry]]:
+    """For a folder without a ledger, as of release 0.1. The store may have no copy, so none is deleted."""
+    records = {path: record for path in folder.glob("records/**/*.json") if (record := Record.load(path))}
+    if records or (folder / ".locks").exists():
+        for path in [folder / SETTINGS, *folder.glob("logs/**/*.log"), *records]:
+            yield (name := str(path.relative_to(folder))), Entry(None, f"old/{name}")
+    for record in records.values():
+        for written, digest in record.wrote.items():
+            output = Path(documented(written) if record.job.key else written.split("/", 2)[2])
+            unchanged = not (folder / output).is_dir() or checksum(folder / output) == digest
+            for part in _parts(folder / output):
+                # Any other file may be the user's, and stays until it is in the way.
+                ours = unchanged or record.started < (folder / output / part).stat().st_mtime < (
+                    record.ended or 0
+                )
+                yield str(output / part), Entry(None, f"old/{output}" if ours else "")
 
 
 def _parts(output: Path) -> list[str]:

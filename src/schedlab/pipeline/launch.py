@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterator
 
 from schedlab.base.project import PROJECT
 
@@ -21,13 +22,23 @@ def run(arguments: list[str]) -> int:
 
 def refuse_dotted_keys() -> None:
     """For the profiles, which Snakemake reads just before such a key would end it with a traceback."""
-    in_config = False
-    for argument in sys.argv:
-        in_config = argument.partition("=")[0] in ("--config", "-C") or (in_config and argument[:1] != "-")
-        setting = argument.removeprefix("--config=")
-        if in_config and not re.match(r"-|[A-Za-z_][\w-]*\w=", setting):
+    for setting in _values_of("--config", "-C"):
+        if not re.match(r"[A-Za-z_][\w-]*\w=", setting):
             fix = f'Write hydra="{setting}"' if "=" in setting else "Give targets before --config"
             sys.exit(f"error: --config takes key=value with no dot in the key, not {setting}. {fix}.")
+
+
+def is_forced(target: str) -> bool:
+    return target in _values_of("--forcerun", "-R") or not {"--force", "-f"}.isdisjoint(sys.argv)
+
+
+def _values_of(*options: str) -> Iterator[str]:
+    current = ""
+    for argument in sys.argv:
+        if argument.startswith("-"):
+            current, _, argument = argument.partition("=")
+        if argument and current in options:
+            yield argument
 
 
 def unprinted() -> list[str]:

@@ -14,26 +14,30 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from matplotlib import matplotlib_fname
 
 from schedlab.base.errors import InputError
 from schedlab.base.files import checksum
 from schedlab.base.project import PACKAGE, PROJECT
-from schedlab.pipeline.folder import StudyFolder, documented, job_files
+from schedlab.pipeline.folder import StudyFolder, documented
 from schedlab.pipeline.jobs.graph import Graph, Request
 from schedlab.pipeline.jobs.job import STORE, Job
 from schedlab.pipeline.jobs.record import Record
 from schedlab.pipeline.jobs.why import why
+from schedlab.pipeline.launch import is_forced
+from schedlab.pipeline.settings.config import GROUPS
 from schedlab.pipeline.settings.study import Study
 from schedlab.pipeline.store import lock_folder
-from schedlab.pipeline.tracking.store import DATABASE, PENDING, own_uri, separate_artifacts
+from schedlab.pipeline.tracking.store import DATABASE, FILED, PENDING, own_uri, separate_artifacts
 from schedlab.pipeline.tracking.tables import browsing_hint
 
 # This interpreter, as the environment need not be on PATH; -P keeps the user's files from hiding modules.
 _PYTHON = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
 EXECUTE = f"{_PYTHON} -P -m schedlab.pipeline.jobs.execute <<< {{params.job:q}}"
 RUN = f"{EXECUTE} > {{log:q}} 2>&1"
+COPY_OUT = f".snakemake/copy-out-{uuid4().hex}"  # never there yet
 
 
 def stored(path: str) -> str:
@@ -61,6 +65,7 @@ class Run:
     """One call of Snakemake."""
 
     def __init__(self, config: dict[str, Any], rules: Any) -> None:
+        logging.raiseExceptions = False  # or a full disk gives a traceback for each line of Snakemake's log
         with one_message():
             self.study = Study(config)
         self.graph, self._began = Graph(rules), time.time()
@@ -74,37 +79,39 @@ class Run:
             "why": lambda job, output: self._reasons[job.key],
         }
 
-    def plan(self, last_rule: str) -> StudyFolder:
-        """Give every job its key, once all rules are defined."""
+    def plan(self, last_rule: str) -> dict[str, list[str]]:
+        """Give every job its key, once all rules are defined. Returns the inputs of each target."""
         with one_message():
-            self.graph.job(last_rule, self.request)
-            self.folder = StudyFolder(self.study.config.name, self.graph.jobs_of(self.study))
-            self.folder.require_free()
+            report = self.graph.job(last_rule, self.request)
+            self.folder = folder = StudyFolder(self.study.config.name, self.graph.jobs_of(self.study))
+            folder.require_free()
+            targets = {"all": self._inputs(report.record)}
+            for argument in sys.argv:
+                path = Path(os.path.relpath(argument or ".", folder.path))
+                if stored := next(
+                    filter(None, map(folder.stored.get, map(str, [path, *path.parents]))), None
+                ):
+                    targets[argument] = self._inputs(stored)
+                    if is_forced(argument):
+                        raise InputError(f"{argument} is a copy. To make it again, force {stored}.")
+        if not (own_uri() or DATABASE.exists()):
+            shutil.rmtree(FILED, ignore_errors=True)
+        used = {key for job in self.graph.jobs.values() for key in job.settings}
+        for key in sorted(self.study.named & set(GROUPS) - used):
+            print(f"note: no job of this study uses the settings under {key}", file=sys.stderr)
         self._reasons = {
             key: ""
             if Path(job.record).exists()
-            else why(job, Record.load(self.folder.path / documented(job.record)))
+            else why(job, Record.load(folder.path / documented(job.record)))
             for key, job in self.graph.jobs.items()
         }
-        return self.folder
+        return targets
 
-    def sources(self, target: Any) -> list[str]:
-        """What a file of the study's folder is made from, and a reminder if a copy of any is out of date."""
-        jobs = self.graph.behind([self.folder.stored[target.path]])
-        files = [path for job in jobs for path in job_files(job) if path != job.log]
-        own = [path for path in files if path in self.folder.stored.values()]
-        copy = self.folder.path / target.path
-        return files + (_reminder("copies_are_out_of_date", copy) if self.folder.lacks(own) else [])
-
-    def if_runs_are_gone(self, output: str) -> Callable[[Any], list[str]]:
-        """An input function for `track`. The database cannot be its output, which Snakemake would delete."""
-
-        def reminder(job: Any) -> list[str]:
-            if isinstance(job, Request) or own_uri() or DATABASE.exists():
-                return []
-            return _reminder("mlflow_db_is_missing", STORE / job.key / output)
-
-        return reminder
+    def _inputs(self, stored: str) -> list[str]:
+        jobs = self.graph.behind([stored])
+        files = [path for job in jobs for path in [*job.outputs.values(), job.record]]
+        files += [f"{FILED}/{job.key}" for job in jobs if job.stage == "track"]
+        return [*files, COPY_OUT] if self.folder.lacks(jobs) else files
 
     def reached_by_sweep(self, tables: Iterable[str], rows: Callable[[Request, str], list[str]]) -> list[str]:
         """The tables whose rows differ between points. `rows` gives their files."""
@@ -126,13 +133,14 @@ class Run:
             _file_runs()
 
     def end(self) -> None:
-        """Say what failed, each cause once, or where the report is."""
+        """Copy out what was made. Say what failed, each cause once, or where the report is."""
+        Path(COPY_OUT).unlink(missing_ok=True)
         failures = {record.error: record.job for record in self._failures()}
         for error, job in failures.items():
             print(f"error: {error}\n  (job {job.name}, log {job.log})", file=sys.stderr)
         with one_message():
-            self.folder.fill()
             _file_runs()
+            self.folder.fill()
         if not failures and (report := self.folder.path / "report.html").exists():
             print(f"The report is {report}. {browsing_hint(report.with_name('runs.csv'))}", file=sys.stderr)
 
@@ -143,16 +151,6 @@ class Run:
     def _failures(self) -> list[Record]:
         records = filter(None, map(Record.load, PENDING.glob("*.json")))
         return [record for record in records if record.error and record.started > self._began]
-
-
-def _reminder(reason: str, outdated: Path) -> list[str]:
-    """An input that is newer than a file which is out of date in a way that Snakemake cannot see."""
-    if not outdated.exists():
-        return []
-    moment = max(time.time(), outdated.stat().st_mtime + 0.01)
-    (note := Path(".snakemake", reason)).write_text(str(moment))
-    os.utime(note, (moment, moment))
-    return [str(note)]
 
 
 def _file_runs() -> None:

@@ -26,7 +26,10 @@ def load_platform(source: Platform | dict[str, Any] | str | Path) -> Platform:
             raise InputError(f"platform {source} is neither a file nor one of {', '.join(named)}")
         values = _parsed(path, path.read_bytes())
     if "pools" not in values and "nodes" not in values:
-        raise InputError(f"{name}: needs `nodes` for the cloud-edge simulator, or `pools` for the batch one")
+        raise InputError(
+            f"{name}: needs `nodes` for the cloud-edge simulator, or `pools` for the batch one"
+            + ". To change a part of one, name it too: platform=default" * isinstance(source, dict)
+        )
     return Pools.checked(values, name) if "pools" in values else Continuum.checked(values, name)
 
 

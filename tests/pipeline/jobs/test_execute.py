@@ -10,7 +10,7 @@ from threading import Event, Thread
 import pytest
 
 from schedlab.base.files import checksum
-from schedlab.base.user_code import code_fingerprint
+from schedlab.base.user_code import code_digest
 from schedlab.pipeline.jobs.execute import execute
 from schedlab.pipeline.jobs.gpu import own_gpu
 from schedlab.pipeline.jobs.job import Job
@@ -27,8 +27,8 @@ def _in_scratch(tmp_path, monkeypatch):
 
 def job(stage, settings, inputs, outputs):
     module = f"schedlab.pipeline.stages.{stage}"
-    named = Job("test", stage, module, None, None, settings, code_fingerprint(module), inputs, outputs)
-    return replace(named, key="0", record="record.json")
+    named = Job("test", stage, module, None, None, settings, code_digest(module), inputs, outputs)
+    return replace(named, key="0", loads=[module], record="record.json")
 
 
 EXTRACT = job(
@@ -49,6 +49,13 @@ def test_nothing_is_stored_under_the_key_of_code_or_a_file_that_has_changed_sinc
     write_synthetic_trace("trace.csv", 20, 0)
     assert not execute(replace(EXTRACT, **planned)) and not Path("w.pq").exists()
     assert execute(replace(EXTRACT, given={"trace.csv": checksum("trace.csv")})) and Path("w.pq").exists()
+
+
+def test_nor_where_it_changes_while_the_job_runs(monkeypatch):
+    Path("mine.py").write_text("SIGN = 1")
+    monkeypatch.setattr(f"{EXTRACT.module}.run", lambda job: Path("mine.py").write_text("SIGN = -1") and {})
+    assert not execute(replace(EXTRACT, loads=["mine.py"], code=code_digest("mine.py")))
+    assert not Path("record.json").exists()
 
 
 def test_a_download_is_kept_for_every_experiment(empty, tmp_path):

@@ -60,7 +60,8 @@ def test_a_users_own_experiment_and_platform_are_found_and_overridden(own_conf):
     )
     own_conf("experiment/inline.yaml", "# @package _global_\nplatform: {nodes: [{cpu: 7}]}")
     own_conf("model/big.yaml", "width: 256")
-    study = Study({"experiment": "mine", "model": "big", "hydra": "platform.site_delay=3"})
+    study = Study({"experiment": "mine", "model": {"lr": 1}, "hydra": "model=big platform.site_delay=3"})
+    assert study.config.model.lr == 1
     platform = study.settings["platform"]
     assert (study.config.name, study.seeds, study.config.hpc_jobs.jobs) == ("mine", [0, 1], 300)
     assert (len(platform.nodes), platform.site_delay, study.config.model.width) == (1, 3, 256)
@@ -82,6 +83,7 @@ def test_a_users_network_is_a_student_with_settings_under_its_name(own_conf):
         ("experiment/smoke.yaml", "seeds: 2", "ships a group entry of that name"),
         ("experiment/mine.yaml", "seeds: 2", "@package _global_"),
         ("experiment/mine.yaml", "seeds: [", "mine.yaml"),
+        ("config.yaml", "seeds: 7", "would not be read"),
         ("network/heft.yaml", "_target_: x.Y", "plain name"),
     ],
 )
@@ -121,6 +123,10 @@ def test_either_study_can_be_left_out(studies, batch, edge):
         ({"sweep": "model.widht=1,2"}, "unknown setting model.widht"),
         ({"sweep": "model.steps=range(1,1000000000)"}, "256 points"),
         ({"sweep": "name=a,b"}, "cannot be swept"),
+        ({"udc": 3}, "udc._target_"),
+        ({"sweep": "seeds=range(1,3,0)"}, "step other than 0"),
+        ({"hydra": "hydra.run.dir=x"}, "no effect"),
+        ({"hydra": "platform.site_delay=1"}, "name it too"),
         ({"network": "gru"}, "no conf/network/gru.yaml"),
         ({"studies": "dos", "hydra": "prioris.patience=1"}, "prioris is not among the policies"),
         ({"studies": "prioris", "hydra": "udc.kernel=4"}, "udc is not among the policies"),
@@ -150,6 +156,18 @@ def test_a_users_policy_may_not_take_a_built_in_name(tmp_path):
     (tmp_path / "easy.yaml").write_text("policy: sjf")
     with pytest.raises(InputError, match="rename it"):
         Study({"policy": str(tmp_path / "easy.yaml")})
+
+
+def test_two_policies_of_one_name_are_refused_even_on_different_simulators(tmp_path):
+    for simulator, policy in {"edge": "heft", "batch": "sjf"}.items():
+        (tmp_path / simulator).mkdir()
+        (tmp_path / simulator / "mine.yaml").write_text(f"policy: {policy}")
+    with pytest.raises(InputError, match="two policies are named mine"):
+        Study({"policy": [f"{tmp_path}/edge/mine.yaml", f"{tmp_path}/batch/mine.yaml"]})
+
+
+def test_settings_of_a_stage_that_does_not_run_are_named(empty):
+    assert "uses the settings under expert" in empty.run("-n", studies="prioris", hydra="expert.lr=1")
 
 
 def test_snakemake_stops_at_a_bad_setting_before_it_writes_anything(empty):

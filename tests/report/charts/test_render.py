@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -81,3 +82,11 @@ def test_the_pages_legend_names_the_lines_of_every_sheet(tmp_path):
     )[0]
     assert len(inches((tmp_path / "figures/one.pdf").read_bytes())) == 2
     assert re.findall(">([^<]*)</text>", legend) == names
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_an_error_of_the_system(tmp_path):
+    (tmp_path / "figures").mkdir()
+    (tmp_path / "figures/one.pdf").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space left"):
+        written(tmp_path)

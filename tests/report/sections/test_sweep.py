@@ -61,3 +61,10 @@ def test_every_table_that_a_sweep_reaches_is_reported_first(results, tmp_path):
     saved = {path.stem: pd.read_csv(path) for path in tmp_path.glob("tables/sweep_*.csv")}
     assert set(saved) == {f"sweep_{name}" for name in [*tables, "log", "latency"]}
     assert all(len(table) == len(POINTS) * table["policy"].nunique() for table in saved.values())
+
+
+def test_a_batch_scenario_that_the_sweep_moves_stands_for_the_others(results):
+    study = swept(results, batch=results.tables["batch"])
+    rows = study.tables["sweep"]
+    rows["mean_wait"] = rows[CONTEXT].where(rows["scenario"] == "poisson", 7)
+    assert set(study_page(study).sections["The sweep"][1].data["Mean wait (s)"]) == {5, 20, 100}

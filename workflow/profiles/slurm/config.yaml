@@ -7,7 +7,6 @@ __definitions__: ["import schedlab.pipeline.launch as launch; launch.refuse_dott
 rerun-triggers: mtime
 rerun-incomplete: true
 nolock: true
-force-use-threads: true
 scheduler: greedy
 quiet: ?launch.unprinted()
 

@@ -15,7 +15,8 @@ from uuid import uuid4
 
 from schedlab.base.errors import InputError
 from schedlab.base.files import PARTIAL, checksum
-from schedlab.base.user_code import code_fingerprint
+from schedlab.base.fingerprint import forget
+from schedlab.base.user_code import code_digest
 from schedlab.pipeline.jobs.job import Job
 from schedlab.pipeline.jobs.record import Record, job_lock
 
@@ -49,15 +50,21 @@ def execute(job: Job, commit: str | None = None) -> bool:
 
 
 def _run_stage(record: Record) -> None:
-    job = record.job
-    # Its outputs would otherwise be stored, for good, under the key of what it did not run.
-    if code_fingerprint(job.module, *job.loads) != job.code or not job.given.items() <= record.read.items():
-        raise InputError("the code or a file of this job has changed since the run began. Run it again.")
-    if (checkpoints := job.folder / ".checkpoints").exists():
+    job, checkpoints = record.job, record.job.folder / ".checkpoints"
+    _require_unchanged(job)
+    if checkpoints.exists():
         print(f"{job.name}: resuming from {checkpoints}", flush=True)
     record.metrics = import_module(job.module).run(replace(job, checkpoints=checkpoints))
     record.wrote = {path: checksum(path) for path in job.outputs.values()}
     shutil.rmtree(checkpoints, ignore_errors=True)
+    _require_unchanged(job)
+
+
+def _require_unchanged(job: Job) -> None:
+    """Or outputs would be stored, for good, under the key of something that did not make them."""
+    forget()
+    if code_digest(*job.loads) != job.code or job.given != {path: checksum(path) for path in job.given}:
+        raise InputError("the code or a file of this job has changed since the run began. Run it again.")
 
 
 def _versions(commit: str | None) -> dict[str, str]:

@@ -15,7 +15,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from schedlab.base.files import checksum
-from schedlab.base.user_code import code_fingerprint
+from schedlab.base.user_code import code_behind, code_digest
 from schedlab.pipeline.jobs.job import STORE, Job
 from schedlab.pipeline.settings.study import Study
 
@@ -48,7 +48,7 @@ class Request:
 class Graph:
     def __init__(self, rules: Any) -> None:
         """`rules` is Snakemake's object of that name."""
-        self.rules, self._checksum = rules, cache(checksum)
+        self.rules, self._checksum, self._digest = rules, cache(checksum), cache(code_digest)
         self.jobs: dict[str, Job] = {}  # by key
         self._requests: dict[str, Request] = {}
         self._known: dict[tuple[str, Request], Job] = {}
@@ -84,18 +84,20 @@ class Graph:
         rule = getattr(self.rules, stage)
         uses = rule.params.uses(request)
         module = f"schedlab.pipeline.stages.{uses['module'] or stage}"
-        settings, code = to_jsonable_python(uses["settings"]), code_fingerprint(module, *uses["loads"])
-        inputs = {name: list(map(str, paths(request))) for name, paths in rule.input.items()}
-        inputs |= uses["files"]
+        settings, loads = to_jsonable_python(uses["settings"]), code_behind(module, *uses["loads"])
+        code = self._digest(*loads)
+        inputs = {name: list(map(str, paths(request))) for name, paths in rule.input.items()} | uses["files"]
         given = {path: self._checksum(path) for [path] in uses["files"].values()}
         identity = json.dumps([stage, request.policy, request.seed, settings, code, inputs, given])
         key = hashlib.sha256(identity.encode()).hexdigest()[:16]
         wildcards = {"key": key, "policy": request.policy, "seed": request.seed}
         outputs = {name: str.format(pattern, **wildcards) for name, pattern in rule.output.items()}
+        outputs = {name: path for name, path in outputs.items() if path.startswith(f"{STORE}/")}
         record, log = outputs.pop("record"), str.format(rule.log[0], **wildcards)
         job = Job(request.study.config.name, stage, module, request.policy, request.seed, settings, code)
-        job = replace(job, inputs=inputs, outputs=outputs, record=record, log=log)
-        return replace(job, loads=uses["loads"], given=given, key=key)
+        return replace(
+            job, inputs=inputs, outputs=outputs, record=record, log=log, loads=loads, given=given, key=key
+        )
 
     def maker(self, path: str) -> Job:
         return self.jobs[path.removeprefix(f"{STORE}/").partition("/")[0]]

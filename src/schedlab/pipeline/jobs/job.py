@@ -20,11 +20,11 @@ class Job:
     policy: str | None  # for trajectories, the order of ready tasks
     seed: Any  # an int, or None where the stage has none
     settings: dict[str, Any]
-    code: str  # the fingerprint of `module` and `loads`
+    code: str  # the digest of `loads`
     inputs: dict[str, list[str]] = field(default_factory=dict)
     outputs: dict[str, str] = field(default_factory=dict)
     checkpoints: Path | None = None  # where a training that was interrupted finds its progress
-    loads: list[str] = field(default_factory=list)  # the code that the stage loads by name
+    loads: list[str] = field(default_factory=list)  # its code: modules of ours, and the user's files
     given: dict[str, str | None] = field(default_factory=dict)  # checksums of the user's files among inputs
     key: str = ""  # the hash of all that its result depends on
     record: str = ""

@@ -14,6 +14,7 @@ from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from schedlab.base.errors import InputError
+from schedlab.base.files import checksum
 from schedlab.base.project import CONF, options
 from schedlab.learn.settings import fitting_kernel
 from schedlab.pipeline.settings.config import Config
@@ -28,24 +29,28 @@ def composed(config: dict[str, Any], point: Sequence[str] = ()) -> tuple[dict[st
     """Every value, from Snakemake's `config` and a sweep's overrides; and the keys that those two set."""
     given = {key: None if value == "null" else value for key, value in config.items()}
     groups = {path.name for root in (CONF, OWN_CONF) for path in root.glob("*/")}
-    overrides, named = [], set()
+    choices = {
+        key: given.pop(key) for key in list(given) if key in groups and not isinstance(given[key], dict)
+    }
+    overrides, named = [], {*given, *choices}
     for text in [*split(str(given.pop("hydra", None) or "")), *point]:
         key, value = single_value(text)
         named.add(key.partition(".")[0])
         if key in groups:
-            given[key] = value
+            choices[key] = value
         else:  # whether the key exists is for the settings classes to say
             overrides.append("++" + text.lstrip("+"))
-    experiment = str(given.pop("experiment", "default"))
+    experiment = str(choices.pop("experiment", "default"))
     if experiment not in (known := options("experiment")):
         raise InputError(f"there is no experiment {experiment!r}. Choose from {', '.join(known)}.")
-    named |= given.keys()
+    if (own := OWN_CONF / "config.yaml").is_file() and checksum(own) != checksum(CONF / own.name):
+        raise InputError(f"{own} would not be read. Put its settings in conf/experiment/NAME.yaml.")
     # Another value for a group's key stays a value: a platform's file, or the networks to add.
-    chosen = [key for key in given if key in groups - {"network"} and str(given[key]) in options(key)]
-    choices = [f"{'+' * (key != 'platform')}{key}={given.pop(key)}" for key in chosen]
+    chosen = [key for key in choices if key != "network" and str(choices[key]) in options(key)]
+    entries = [f"{'+' * (key != 'platform')}{key}={choices.pop(key)}" for key in chosen]
     if "platform" in chosen:  # which then goes before any that the experiment spells out
-        given["platform"] = _compose("default", {}, choices)["platform"]
-    return _compose(experiment, given, [*choices, *overrides]), named
+        choices["platform"] = _compose("default", {}, entries)["platform"]
+    return _compose(experiment, given | choices, [*entries, *overrides]), named
 
 
 def _compose(experiment: str, given: dict[str, Any], overrides: list[str]) -> dict[str, Any]:

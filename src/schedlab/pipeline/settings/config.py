@@ -50,14 +50,6 @@ class Example(Settings):
     load: PositiveFloat = 0.95
 
 
-class Udc(Settings):
-    kernel: int = 6
-
-
-class Dt(Settings):
-    heads: int = 2
-
-
 class Config(Settings):
     name: str = Field("default", pattern=r"^\w[\w.-]*$")  # of its folder and its MLflow experiment
     studies: tuple[Literal["prioris", "dos"], ...] = ("prioris", "dos")
@@ -116,3 +108,7 @@ class Config(Settings):
         if self.batch_cpus and self.batch_platform:
             raise InputError("give batch_cpus or batch_platform, not both")
         return self
+
+
+GROUPS = [key for key, field in Config.model_fields.items() if isinstance(field.default, Settings)]
+GROUPS.remove("policies")  # what is left goes to jobs

@@ -49,10 +49,10 @@ def ready_made(text: str, settings: dict[str, dict[str, Any]]) -> Entrant:
     return Entrant(name, reference, values, candidate.simulator, folder)
 
 
-def by_name(entrants: Iterable[Entrant], simulator: str) -> dict[str, Entrant]:
+def by_name(entrants: Iterable[Entrant], simulator: str | None = None) -> dict[str, Entrant]:
     named: dict[str, Entrant] = {}
     for entrant in entrants:
-        if entrant.simulator not in (simulator, None):
+        if simulator and entrant.simulator not in (simulator, None):
             raise InputError(f"policy {entrant.name} cannot run on the {simulator} simulator")
         if named.setdefault(entrant.name, entrant) != entrant:
             raise InputError(f"two policies are named {entrant.name}. Rename one.")

@@ -26,6 +26,8 @@ def read_override(text: str) -> Override:
         override = OverridesParser.create().parse_override(text)
     except HydraException as error:
         raise InputError(f"{text}: is not a setting as key=value ({str(error).splitlines()[0]})") from None
+    if override.package or override.is_hydra_override():
+        raise InputError(f"{text}: Hydra's own keys and its @ would have no effect here")
     if override.is_delete():
         raise InputError(f"{text}: a setting cannot be removed. Set it to null to switch it off.")
     return override
@@ -48,6 +50,8 @@ def grid(sweep: str) -> list[list[str]]:
             raise InputError(f"sweep: {key} cannot be swept. Set it outside the sweep.")
         if override.is_sweep_override() and not (override.is_choice_sweep() or override.is_range_sweep()):
             raise InputError(f"sweep: {text}: list the values with commas, or as range(FROM,TO,STEP)")
+        if override.is_range_sweep() and not override.value().step:  # type: ignore[union-attr]
+            raise InputError(f"sweep: {text}: a range needs a step other than 0")
         swept = override.is_sweep_override()
         values = override.sweep_string_iterator() if swept else [override.get_value_element_as_str()]
         axes[key] = [f"{key}={value}" for value in islice(values, MOST_POINTS + 1)]

@@ -67,7 +67,7 @@ class Study:
         self.batch = by_name(batch + to_batch, "batch") if "prioris" in config.studies else {}
         self.edge = by_name(edge + to_edge, "edge") if "dos" in config.studies else {}
         self.log = by_name(log + to_batch, "batch") if config.batch_log else {}
-        self.policies = self.batch | self.edge | self.log
+        self.policies = by_name([*self.batch.values(), *self.edge.values(), *self.log.values()])
         if not self.policies:
             raise InputError("no policy is left to study. See the keys studies, policies and batch_log.")
         if idle := [entrant.name for entrant in to_edge + to_batch if entrant.name not in self.policies]:

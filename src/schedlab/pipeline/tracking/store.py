@@ -13,6 +13,7 @@ from schedlab.base.files import atomic_write
 MLRUNS = Path("mlruns")
 DATABASE = MLRUNS / "mlflow.db"
 PENDING = MLRUNS / "pending"  # records of jobs that are not yet runs
+FILED = MLRUNS / ".filed"  # an empty file for each job `track` whose runs the store has
 LOCAL_URI = f"sqlite:///{DATABASE}"
 HOST, USUAL_PORT = "127.0.0.1", 5000
 PLUGIN = "schedlab"  # the name of our entry points into MLflow, and so the scheme of local artifacts

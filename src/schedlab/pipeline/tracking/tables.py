@@ -24,7 +24,7 @@ TABLES = {
     "edge": Table("Cloud-edge policies", ("simulate_edge", "evaluate"), "mean_makespan"),
     "batch": Table("Batch policies", ("simulate_batch",), "makespan/at_once"),
     "log": Table("Batch policies on the log", ("simulate_log",), "mean_bounded_slowdown"),
-    "robustness": Table("Robustness", ("disturb", "finetune"), "mean_makespan"),
+    "robustness": Table("Robustness", ("disturb", "finetune", "finetune_dos_plus"), "mean_makespan"),
 }
 
 

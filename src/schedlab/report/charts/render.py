@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -58,11 +58,13 @@ def tip(text: str) -> str:
 def render(path: Path, contents: page.Figure, styles: Palette) -> tuple[Markup, list[Markup]]:
     """Write the PDF, and return the legend and each panel as SVG."""
     pieces: list[Markup] = []
-    with PdfPages(path, metadata={"Title": contents.name, "CreationDate": None}) as pdf:
+    # In memory, as Matplotlib turns a full disk into an error of zlib.
+    with PdfPages(document := BytesIO(), metadata={"Title": contents.name, "CreationDate": None}) as pdf:
         for panels in _sheets(contents.panels):
             figure = _figure(panels, styles, f"Trace: {short(contents.trace, 80)}")
             pdf.savefig(figure)
             pieces += map(partial(_svg, figure), figure.axes, [panel.title for panel in panels])
+    path.write_bytes(document.getvalue())
     legend = _legend(figure := Figure(), contents.panels, styles)  # one for the panels of all sheets
     return _svg(figure, legend, "Legend") if legend else Markup(), pieces
 

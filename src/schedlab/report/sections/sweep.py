@@ -15,7 +15,7 @@ _PARTS = {
     "edge": ("at the largest scale", _EDGE),
     "load": ("at the highest load", _EDGE),
     "robustness": ("over all changes", _EDGE),
-    "batch": ("in the first scenario", _BATCH),
+    "batch": ("in the first scenario that the sweep moves", _BATCH),
     "log": ("on the log", ("mean_bounded_slowdown", *_BATCH)),
     "latency": ("as deployed", ("p50_us",)),
 }
@@ -32,6 +32,9 @@ def points(tables: Mapping[str, pd.DataFrame], keys: list[str]) -> dict[str, pd.
 def _headline(rows: pd.DataFrame, keys: list[str], metrics: tuple[str, ...]) -> pd.DataFrame:
     numbers = [key for key in keys if pd.api.types.is_numeric_dtype(rows[key])]
     rows = rows.sort_values(numbers, kind="stable").assign(**{key: rows[key].map(_text) for key in keys})
+    if "scenario" in rows and rows["scenario"].count():
+        moved = rows.groupby(["scenario", "policy", "seed"])[metrics[0]].transform("nunique") > 1
+        rows = rows[rows["scenario"].isin(rows["scenario"][moved])] if moved.any() else rows
     for column, chosen in (("scenario", "first"), ("workflows", "max"), ("load", "max")):
         if column in rows and rows[column].count():
             rows = rows[rows[column] == rows.groupby(keys)[column].transform(chosen)]
