@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from edge_cases import processors, tasks
 
-from schedlab import InputError, compare, simulate
+from schedlab import InputError, Policy, compare, simulate
 
 POLICY = """
 from schedlab import Policy
@@ -80,3 +80,20 @@ def test_suffixes_may_be_in_capitals():
     assert table[["policy", "mean_makespan"]].values.tolist() == [
         [name, SHORT_FIRST] for name in ("POL", "other", "Mine")
     ]
+
+
+def test_a_misspelt_hook_is_refused_but_a_helper_of_a_like_name_is_not():
+    class Helped(Policy):
+        def order(self, task, now):
+            return self.places(task)
+
+        def places(self, task):
+            return task.estimate
+
+    class Misspelt(Helped):
+        def plcae(self, task, nodes, now):
+            return nodes[-1]
+
+    assert len(simulate(JOBS, Helped, cpus=1)) == 2
+    with pytest.raises(InputError, match=r"plcae is no hook\. Name it place"):
+        simulate(JOBS, Misspelt, cpus=1)

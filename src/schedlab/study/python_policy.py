@@ -4,6 +4,7 @@ import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,8 @@ from schedlab.platforms.pools import Pools
 from schedlab.schedule.scheduler import Scheduler
 from schedlab.study.beside import modules_beside
 from schedlab.workload.table import Workload
+
+HOOKS = ("order", "place", "plan")
 
 
 class PythonPolicy(Scheduler):
@@ -34,14 +37,25 @@ class PythonPolicy(Scheduler):
             run = edge.schedule
         with _opened(self.source) if isinstance(self.source, str) else nullcontext(self.source) as source:
             kind = source if isinstance(source, type) else type(source)
-            if not any(overrides(kind, hook) for hook in ("order", "place", "plan")):
-                raise InputError(f"policy {kind.__name__} overrides none of the hooks order, place and plan")
+            _check_hooks(kind)
             try:
                 return run(kind() if source is kind else source, workload, platform, seed)
             except InputError as error:
                 raise InputError(f"policy {kind.__name__}: {error}") from None
             except Exception as error:
                 raise InputError(f"policy {kind.__name__}: {describe(error)}") from error
+
+
+def _check_hooks(kind: type[Policy]) -> None:
+    unused = [hook for hook in HOOKS if not overrides(kind, hook)]
+    for name, method in inspect.getmembers(kind, inspect.isfunction):
+        for hook in (
+            [] if name in HOOKS or name[0] == "_" else get_close_matches(name.lower(), unused, 1, 0.8)
+        ):
+            if method.__code__.co_argcount == getattr(Policy, hook).__code__.co_argcount:
+                raise InputError(f"policy {kind.__name__}: {name} is no hook. Name it {hook}, or _{name}.")
+    if len(unused) == len(HOOKS):
+        raise InputError(f"policy {kind.__name__} overrides none of the hooks order, place and plan")
 
 
 def load_class(source: str) -> type[Policy]:
