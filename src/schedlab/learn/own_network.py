@@ -5,6 +5,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
+import torch
 from pydantic import create_model
 
 from schedlab.base.errors import InputError, describe
@@ -19,6 +20,7 @@ _PLAIN = {key: kind for kind in (int, float, bool, str) for key in (kind, kind._
 
 def try_network(name: str, target: str, keywords: dict[str, Any], model: ModelSettings) -> None:
     """On the default platform's sizes. The keys are the arguments that follow the three sizes."""
+    torch.set_num_threads(1)  # on a busy machine, threads that wait for each other make this take a minute
     try:
         network = resolve_name(":".join(target.rsplit(".", 1)))
         arguments = list(inspect.signature(network).parameters.values())[len(Sizes._fields) :]

@@ -28,6 +28,11 @@ def refuse_dotted_keys() -> None:
             sys.exit(f"error: --config takes key=value with no dot in the key, not {setting}. {fix}.")
 
 
+def is_cluster_job() -> bool:
+    """Whether this Snakemake was started by another, to run one job on a node."""
+    return "--target-jobs" in sys.argv
+
+
 def is_forced(target: str) -> bool:
     return target in _values_of("--forcerun", "-R") or not {"--force", "-f"}.isdisjoint(sys.argv)
 

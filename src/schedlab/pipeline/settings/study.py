@@ -8,6 +8,7 @@ from typing import Any
 from schedlab.base.errors import InputError
 from schedlab.base.project import options
 from schedlab.learn.settings import check_network
+from schedlab.pipeline.launch import is_cluster_job
 from schedlab.pipeline.settings.compose import composed
 from schedlab.pipeline.settings.config import Config, Example
 from schedlab.pipeline.settings.entrants import Entrant, by_name, learner, ready_made
@@ -43,7 +44,7 @@ class Study:
         networks = {name: self._networks[name] for name in map(self.network_of, self.students)}
         if networks.keys() - LEARNED:
             sys.path.append(str(Path.cwd()))  # where a user's `_target_` lies
-        for name, entry in networks.items():
+        for name, entry in networks.items() if not is_cluster_job() else ():  # which would check them anew
             check_network(name, entry, config.model)
         self.as_given = config.model_dump(mode="json") | networks | self._of_policies
         self.settings = self.as_given | {"platform": platform, "pools": pools, "cpus": config.batch_cpus}
