@@ -17,13 +17,15 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
         folder = Path(scratch)
         cache = {} if quick else {"NUMBA_CACHE_DIR": str(folder / "kernels")}
 
-        def smoke(*settings: str) -> float:
+        def smoke(*settings: str, place: str = "usual") -> float:
+            """Studies in one place share their jobs."""
+            (folder / place).mkdir(exist_ok=True)
             command = [f"--snakefile={PROJECT / 'Snakefile'}", "--config", "experiment=smoke", *settings]
-            return _snakemake(folder, command, cache)
+            return _snakemake(folder / place, command, cache)
 
         (folder / "Snakefile").write_text("rule all:\n    input: []\n")
         bare = min(_snakemake(folder, [], {}) for _ in range(3))
-        cold = None if quick else smoke("name=cold")
+        cold = None if quick else smoke(place="cold")
         warm = smoke()
         rows = [
             row("The smoke experiment", warm)
@@ -35,7 +37,7 @@ def measure(real_data: Path | None, quick: bool) -> list[dict]:
             rows.append(row("It, compiling every kernel", cold, "with compiled kernels", warm))
         if real_data and not quick:
             trace = real_data.resolve() / "data/alibaba/batch_task_sample.csv"
-            rows.append(row("It, on Alibaba's sample", smoke("name=real", f"trace_file={trace}")))
+            rows.append(row("It, on Alibaba's sample", smoke(f"trace_file={trace}", place="real")))
     return rows
 
 
