@@ -93,7 +93,7 @@ def _on_log(log: pd.DataFrame) -> list[dict]:
     jobs = list(log[["submit", "runtime", "estimate", "cpu"]].itertuples(index=False))
     theirs, ours = by_turns(
         partial(simpy_pool.starts, jobs, cores, SmallestArea().order),
-        partial(schedlab.simulate, log, SmallestArea),
+        partial(schedlab.simulate, log, SmallestArea, cpus=cores),
         repeats=3,
     )
     require_same(ours.result, node, theirs.result, "SimPy")

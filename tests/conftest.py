@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["OMP_NUM_THREADS"] = "1"  # as in a job. Training repeats bit for bit only on the same threads
+
 settings.register_profile(
     "seeded",
     derandomize=True,

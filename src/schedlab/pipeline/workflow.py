@@ -146,7 +146,8 @@ class Run:
 
     def worth_showing(self, entry: logging.LogRecord) -> bool:
         """A job that has said itself why it failed needs no page of commands. `end` reports it."""
-        return not (entry.levelno >= logging.ERROR and self._failures())
+        of_job = getattr(entry, "event", None) == "job_error" or "CalledProcessError" in entry.getMessage()
+        return not (of_job and self._failures())
 
     def _failures(self) -> list[Record]:
         records = filter(None, map(Record.load, PENDING.glob("*.json")))

@@ -43,7 +43,7 @@ def local_tables() -> dict[str, str]:
 @contextmanager
 def _opened(uri: str | None) -> Iterator[MlflowClient]:
     """The store at `uri`, or else this folder's."""
-    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    logging.getLogger("mlflow").setLevel(logging.CRITICAL)  # it logs a traceback with what it raises
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")  # not minutes of silence
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
     if not uri:
