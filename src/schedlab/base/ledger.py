@@ -6,11 +6,10 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from schedlab.base.errors import InputError
-from schedlab.base.files import PARTIAL, checksum
+from schedlab.base.files import checksum
 
 LEDGER, SET_ASIDE = ".schedlab.json", "replaced"
 
@@ -56,10 +55,6 @@ class Ledger:
         for name in (LEDGER, *sources):  # in this order, a crash leaves no file of ours unlisted
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).replace(self.folder / name)
-
-    def withdraw(self, names: Iterable[str]) -> None:
-        with TemporaryDirectory(dir=nearest_folder(self.folder), prefix=PARTIAL) as draft:
-            self.add(Path(draft), {}, names)
 
     def intact(self, name: str) -> bool:
         written = self.entries[name].sha256

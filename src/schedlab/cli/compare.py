@@ -6,6 +6,7 @@ from schedlab.cli.output import adding_to, require_writable
 from schedlab.cli.request import Request
 from schedlab.cli.terminal import show
 from schedlab.report.comparison import comparison_page, write_comparison
+from schedlab.study.choose import require_running
 from schedlab.study.compare import run_comparison
 from schedlab.study.simulate import usual_simulator
 
@@ -17,7 +18,7 @@ def compare_policies(request: Request, policies: list[str], out: Path) -> None:
     require_writable(out)
     table = request.read()
     listed = ",".join(policies or [USUAL_POLICIES[usual_simulator(table, request.platform, request.cpus)]])
-    request.require_used(name.strip() for name in listed.split(","))
+    require_running(request.settings, (name.strip() for name in listed.split(",")))
     comparison = run_comparison(
         table,
         listed,

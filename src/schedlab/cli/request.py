@@ -1,7 +1,6 @@
 """What `compare` and `tune` were asked to run on."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -10,7 +9,6 @@ import pandas as pd
 
 from schedlab.base.errors import InputError
 from schedlab.platforms.files import Platform, load_platform, machine_size
-from schedlab.policies import ABLATIONS
 from schedlab.study.compare import Scenarios
 from schedlab.study.models import DEFAULT_MODELS
 from schedlab.workload.readers.formats import read
@@ -49,11 +47,6 @@ class Request:
         return cls(
             file, format, cpus, load_platform(platform) if platform else named, scenarios, settings, models
         )
-
-    def require_used(self, policies: Iterable[str]) -> None:
-        """A setting that reaches no policy would change nothing, and nobody would know."""
-        if unused := set(self.settings).difference(*((name, ABLATIONS.get(name)) for name in policies)):
-            raise InputError(f"{min(unused)} is not among the policies, so its settings would have no effect")
 
     def read(self) -> pd.DataFrame:
         return read(self.file, self.format, machine_size(self.platform, self.cpus))

@@ -10,7 +10,7 @@ from schedlab.cli.request import Request
 from schedlab.cli.terminal import show
 from schedlab.report.comparison import BASELINE, comparison_page, write_comparison
 from schedlab.study.benches.batch import BatchBench
-from schedlab.study.choose import Candidate
+from schedlab.study.choose import Candidate, require_running
 from schedlab.study.compare import Scenarios, run_comparison
 from schedlab.study.models import DEFAULT_MODELS
 from schedlab.study.tune import tune
@@ -23,7 +23,7 @@ def tune_policy(request: Request, policy: str, trials: int | None, seed: int, ou
         raise InputError(
             "tune runs the log as it stands: leave out load=, workflows=, seeds= and experiment="
         )
-    request.require_used([policy, BASELINE])
+    require_running(request.settings, [policy, BASELINE])
     require_writable(out)
     table = request.read()
     pools = BatchBench.of(table, request.platform, request.cpus).platform

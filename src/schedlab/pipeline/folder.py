@@ -36,7 +36,7 @@ class StudyFolder:
             entries.get(documented(job.record)) != (checksum(job.record), _source(job.record))
             or deleted.intersection(map(_source, job_files(job)))
             for job in jobs
-            if job in self.jobs
+            if self.stored.get(documented(job.record)) == job.record  # not those of a sweep's points
         )
 
     def begin(self, settings: dict[str, Any], keys: list[str]) -> None:
@@ -52,11 +52,12 @@ class StudyFolder:
                 return source != _source(wanted)
             return bool(source) and name.startswith(RESULTS)
 
-        ledger.withdraw(name for name, entry in ledger.entries.items() if outdated(name, entry.source))
+        leftovers = [name for name, entry in ledger.entries.items() if outdated(name, entry.source)]
+        self.path.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=self.path, prefix=PARTIAL) as draft:
             Path(draft, SETTINGS).write_text(yaml.safe_dump(settings, sort_keys=False))
             Path(draft, KEYS).write_text("\n".join(keys))
-            ledger.add(Path(draft), {SETTINGS: "", KEYS: ""})
+            ledger.add(Path(draft), {SETTINGS: "", KEYS: ""}, leftovers)
 
     def fill(self) -> None:
         """Copy in what has been made so far."""

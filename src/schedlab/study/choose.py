@@ -78,6 +78,12 @@ def choose(
     )
 
 
+def require_running(with_settings: Iterable[str], running: Iterable[str]) -> None:
+    """The settings of a policy that does not run would change nothing, and nobody would know."""
+    if unused := set(with_settings).difference(*((name, ABLATIONS.get(name)) for name in running)):
+        raise InputError(f"{min(unused)} is not among the policies, so its settings would have no effect")
+
+
 def _last_part(path: Path) -> str:
     """A link keeps its own name."""
     return path.resolve().name if path.name in ("", "..") else path.name

@@ -51,19 +51,19 @@ def execute(job: Job, commit: str | None = None) -> bool:
 
 def _run_stage(record: Record) -> None:
     job, checkpoints = record.job, record.job.folder / ".checkpoints"
-    _require_unchanged(job)
+    _require_unchanged(job, record.read)
     if checkpoints.exists():
         print(f"{job.name}: resuming from {checkpoints}", flush=True)
     record.metrics = import_module(job.module).run(replace(job, checkpoints=checkpoints))
     record.wrote = {path: checksum(path) for path in job.outputs.values()}
     shutil.rmtree(checkpoints, ignore_errors=True)
-    _require_unchanged(job)
+    _require_unchanged(job, {path: checksum(path) for path in job.given})
 
 
-def _require_unchanged(job: Job) -> None:
+def _require_unchanged(job: Job, checksums: dict[str, str | None]) -> None:
     """Or outputs would be stored, for good, under the key of something that did not make them."""
     forget()
-    if code_digest(*job.loads) != job.code or job.given != {path: checksum(path) for path in job.given}:
+    if code_digest(*job.loads) != job.code or not job.given.items() <= checksums.items():
         raise InputError("the code or a file of this job has changed since the run began. Run it again.")
 
 

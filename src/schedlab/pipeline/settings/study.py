@@ -15,7 +15,8 @@ from schedlab.pipeline.settings.entrants import Entrant, by_name, learner, ready
 from schedlab.pipeline.settings.overrides import grid, single_value, take_policy_settings
 from schedlab.platforms.continuum import Continuum
 from schedlab.platforms.files import continuum_for, load_platform, machine_size
-from schedlab.policies import ABLATIONS, ALIASES, EDGE, LEARNED
+from schedlab.policies import ALIASES, EDGE, LEARNED
+from schedlab.study.choose import require_running
 from schedlab.workload.origin import Origin
 from schedlab.workload.readers.formats import READERS, format_of
 
@@ -51,7 +52,9 @@ class Study:
         self.points: list[Study] = []
         if not point:
             self.points = [Study(given, point) for point in grid(config.sweep)] if config.sweep else []
-            self._require_effect()
+            running = [name for study in (self, *self.points) for name in study.policies]
+            with_settings = [*self._of_policies, *self.named.intersection(self._networks)]
+            require_running(with_settings, [*running, *map(self.network_of, running)])
 
     def _enter_policies(self) -> None:
         config = self.config
@@ -90,13 +93,6 @@ class Study:
             else ready_made(name, self._of_policies)
             for name in (ALIASES.get(text, text) for text in texts)
         ]
-
-    def _require_effect(self) -> None:
-        """The settings of a policy that does not run would change nothing, and nobody would know."""
-        running = [name for study in (self, *self.points) for name in study.policies]
-        reached = {*running, *map(ABLATIONS.get, running), *map(self.network_of, running)}
-        if unused := {*self._of_policies, *self.named.intersection(self._networks)} - reached:
-            raise InputError(f"{min(unused)} is not among the policies, so its settings would have no effect")
 
     @staticmethod
     def network_of(student: str) -> str:
